@@ -1,0 +1,23 @@
+"""The one exception that users are meant to see."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from os import PathLike
+
+
+class KgbuildError(Exception):
+    """A fault that the user can mend. The message names the place, the cause and the way out."""
+
+
+def error_at(file: str | PathLike[str], line: int | None, cause: str) -> KgbuildError:
+    return KgbuildError(f"{file}, line {line}: {cause}" if line else f"{file}: {cause}")
+
+
+@contextmanager
+def file_errors(name: str | PathLike[str] = "") -> Iterator[None]:
+    """Turns what the operating system refuses (a missing file, a full disk) into a plain message."""
+    try:
+        yield
+    except OSError as error:
+        place = error.filename or name
+        raise KgbuildError(f"{place}: {error.strerror or error}" if place else str(error)) from error
