@@ -1,0 +1,32 @@
+"""Messages and progress bars, all on standard error."""
+
+import logging
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from itertools import islice
+from typing import TypeVar
+
+log = logging.getLogger("kgbuild")
+
+_Item = TypeVar("_Item")
+
+
+@contextmanager
+def progress_bar(title: str, total: int | None = None) -> Iterator[Callable[[int], None]]:
+    """Gives a function that advances the bar. It is drawn only on a terminal, and only where messages are shown."""
+    if not (log.isEnabledFor(logging.INFO) and sys.stderr.isatty()):
+        yield lambda _: None
+        return
+    from rich import console, progress
+
+    columns = progress.BarColumn(), progress.MofNCompleteColumn(), progress.TimeElapsedColumn()
+    with progress.Progress(title, *columns, console=console.Console(stderr=True), transient=True) as bar:
+        task = bar.add_task(title, total=total)
+        yield lambda steps: bar.advance(task, steps)
+
+
+def batches(items: Iterable[_Item], size: int) -> Iterator[list[_Item]]:
+    remaining = iter(items)
+    while batch := list(islice(remaining, size)):
+        yield batch
