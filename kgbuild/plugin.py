@@ -1,0 +1,58 @@
+"""The public plugin API. A plugin is a file in a project's plugins/ folder whose functions carry these decorators."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple, TypeVar
+
+from kgbuild.text import Candidate, Mention, Sentence, name_key
+
+__all__ = ["Candidate", "Mention", "Sentence", "Vote", "features", "mentions", "name_key", "supervision"]
+
+DEFAULT_ACCURACY = 0.85
+
+
+class Vote(NamedTuple):
+    """A label with the words that caused it, which learning hides half of the time so that it sees past them."""
+
+    label: bool
+    trigger: str = ""
+
+
+@dataclass(frozen=True)
+class Hook:
+    kind: Literal["mentions", "features", "supervision"]
+    targets: tuple[str, ...]  # a mention type, or relations
+    accuracy: float = DEFAULT_ACCURACY
+
+
+_Finder = TypeVar("_Finder", bound=Callable[[Sentence], Iterable[tuple[int, int] | tuple[int, int, str]]])
+_Features = TypeVar("_Features", bound=Callable[[Candidate], Iterable[str]])
+_Labeller = TypeVar("_Labeller", bound=Callable[[Candidate], bool | Vote | None])
+
+
+def mentions(type: str) -> Callable[[_Finder], _Finder]:
+    """The function yields (first token, stop token) for each mention of this type, with its name if that differs."""
+    return _marker(Hook("mentions", (type,)))
+
+
+def features(*relations: str) -> Callable[[_Features], _Features]:
+    """The function yields strings that describe a candidate of these relations, or of any if none is named."""
+    return _marker(Hook("features", relations))
+
+
+def supervision(relation: str, accuracy: float = DEFAULT_ACCURACY) -> Callable[[_Labeller], _Labeller]:
+    """The function returns True, False or a Vote for a candidate, or None where it has no opinion."""
+    if not 0.5 < accuracy < 1:
+        raise ValueError("accuracy must be above 0.5 and below 1")
+    return _marker(Hook("supervision", (relation,), accuracy))
+
+
+def _marker(hook: Hook) -> Callable[[Any], Any]:
+    if not all(isinstance(target, str) for target in hook.targets):
+        raise TypeError(f'write @{hook.kind}("name"), with brackets')
+
+    def mark(function: Any) -> Any:
+        function.kgbuild_hooks = [*getattr(function, "kgbuild_hooks", []), hook]
+        return function
+
+    return mark

@@ -1,0 +1,1 @@
+"""Reads and checks what a user defines: kgbuild.yaml, rules and plugins."""

@@ -1,0 +1,58 @@
+"""Everything that a project's folder defines, read and checked together."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from kgbuild.read.tables import read_terms
+from kgbuild.resources import PLUGINS, digest
+from kgbuild.schema.phrases import phrase_rules
+from kgbuild.schema.plugins import PluginFunction, load_plugin
+from kgbuild.schema.rules import Rule, implied_rules, read_rule
+from kgbuild.schema.settings import Settings, SettingsFile, read_settings
+
+
+@dataclass(frozen=True)
+class Schema:
+    folder: Path
+    settings: Settings
+    file: SettingsFile
+    dictionaries: dict[str, dict[str, str]]  # for each mention type, its terms and their names
+    rules: list[Rule]
+    functions: list[PluginFunction]
+
+    def rules_of(self, kind: str) -> list[Rule]:
+        return [rule for rule in self.rules if rule.kind == kind]
+
+    def functions_of(self, kind: str) -> list[PluginFunction]:
+        return [function for function in self.functions if function.hook.kind == kind]
+
+    def mentions_checksum(self) -> str:
+        types = [(name, type.model_dump()) for name, type in self.settings.mentions.items()]
+        return digest(types, self.dictionaries, [(one.name, one.checksum) for one in self.functions_of("mentions")])
+
+    def accuracies(self) -> dict[str, float]:
+        """What each supervision rule claims for itself."""
+        functions = {function.name: function.hook.accuracy for function in self.functions_of("supervision")}
+        return functions | {rule.name: rule.accuracy for rule in self.rules_of("supervision")}
+
+
+def read_schema(folder: Path) -> Schema:
+    settings, file = read_settings(folder)
+    dictionaries = {}
+    for name, type in settings.mentions.items():
+        dictionaries[name] = {term: term for term in type.terms}
+        if type.dictionary:
+            if not (folder / type.dictionary).is_file():
+                raise file.error(["mentions", name, "dictionary"], f"there is no file {folder / type.dictionary}")
+            dictionaries[name] |= read_terms(folder / type.dictionary)
+    written = [read_rule(path, f"rules/{path.stem}", settings) for path in _files(folder / "rules", ".cypher")]
+    functions = load_plugin(PLUGINS / "features.py", "", settings)
+    for path in _files(folder / "plugins", ".py"):
+        functions += load_plugin(path, "plugins/", settings)
+    for name, relation in settings.relations.items():
+        functions += phrase_rules(name, relation, file)
+    return Schema(folder, settings, file, dictionaries, [*implied_rules(settings, written), *written], functions)
+
+
+def _files(folder: Path, suffix: str) -> list[Path]:
+    return sorted(path for path in folder.glob("[!.]*") if path.suffix.lower() == suffix)

@@ -1,0 +1,176 @@
+"""kgbuild.yaml."""
+
+import difflib
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
+from ruamel.yaml import YAML
+from ruamel.yaml.error import MarkedYAMLError, YAMLError
+
+from kgbuild.errors import KgbuildError, error_at
+from kgbuild.read.files import read_text
+
+FILE_NAME = "kgbuild.yaml"
+DEFAULT_MODELS = {"en": "en_core_web_md", "de": "de_core_news_md"}
+# Arguments are columns in rules and exports, beside these.
+_RESERVED_ROLES = {"doc", "relation", "label", "complete", "probability", "sentence", "source", "page", "evidence", "id"}
+
+
+def _name(text: str) -> str:
+    if not re.fullmatch(r"[^\W\d_]\w*", text):
+        raise ValueError("a name starts with a letter, and holds only letters, digits and underscores")
+    return text
+
+
+def _regex(text: str) -> str:
+    try:
+        re.compile(text)
+    except re.error as error:
+        raise ValueError(f"not a regular expression: {error}") from None
+    return text
+
+
+_one_or_more = BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
+_maybe_empty = BeforeValidator(lambda value: {} if value is None else value)
+Name = Annotated[str, AfterValidator(_name)]
+Texts = Annotated[list[Annotated[str, Field(pattern=r"\S")]], _one_or_more]
+
+
+class _Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True, defer_build=True)
+
+
+class MentionType(_Section):
+    entities: Texts = []
+    dictionary: str | None = None
+    terms: Texts = []
+    patterns: Annotated[list[Annotated[str, AfterValidator(_regex)]], _one_or_more] = []
+    pronouns: bool | Texts = False
+
+
+class Relation(_Section):
+    arguments: dict[Name, Texts]
+    symmetric: bool = False
+    functional: bool = False
+    triggers: Texts | None = None
+    patterns: Texts = []
+    against: Texts = []
+    max_distance: int = Field(40, ge=0)
+    prior: float = Field(0.03, gt=0, lt=1)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _gather_arguments(cls, given: Any) -> Any:
+        if not isinstance(given, dict):
+            return given
+        options = {key: value for key, value in given.items() if key in cls.model_fields and key != "arguments"}
+        roles = [key for key in given if key not in options]
+        if set(roles) == {"subject", "object"}:
+            roles = ["subject", "object"]
+        return {**options, "arguments": {role: given[role] for role in roles}}
+
+    @property
+    def roles(self) -> list[str]:
+        return list(self.arguments)
+
+
+class Settings(_Section):
+    language: Annotated[str, AfterValidator(str.lower)] = "en"
+    spacy_models: Annotated[dict[str, str], _maybe_empty] = {}
+    mentions: Annotated[dict[Name, Annotated[MentionType, _maybe_empty]], _maybe_empty] = {}
+    relations: Annotated[dict[Name, Relation], _maybe_empty] = {}
+    publish_at: float = Field(0.5, gt=0, le=1)
+    seed: int = Field(0, ge=0)
+
+    @property
+    def models(self) -> dict[str, str]:
+        return DEFAULT_MODELS | self.spacy_models
+
+    def relation_named(self, name: str) -> str | None:
+        """The relation that a file means, which may spell it in another case or with spaces."""
+        wanted = re.sub(r"[\s-]+", "_", name.strip().lower())
+        return next((known for known in self.relations if known.lower() == wanted), None)
+
+
+@dataclass
+class SettingsFile:
+    path: Path
+    tree: Any
+
+    def error(self, keys: Sequence[str | int], cause: str) -> KgbuildError:
+        """An error at the line of the deepest of these keys that the file has."""
+        node, line, found = self.tree, 0, []
+        for key in keys:
+            if isinstance(node, dict) and key in node or isinstance(node, list) and isinstance(key, int):
+                line = (getattr(node, "lc").data or {}).get(key, [line])[0]  # noqa: B009
+                node = node[key]
+                found.append(str(key))
+        return error_at(self.path, line + 1, f"{'.'.join(found)}: {cause}" if found else cause)
+
+
+def suggestion(name: object, known: Sequence[str]) -> str:
+    close = difflib.get_close_matches(str(name), known, 1)
+    return f"Did you mean '{close[0]}'?" if close else f"There are: {', '.join(known) or 'none'}."
+
+
+def read_settings(folder: Path) -> tuple[Settings, SettingsFile]:
+    path = folder / FILE_NAME
+    try:
+        file = SettingsFile(path, YAML().load(read_text(path)) or {})
+    except MarkedYAMLError as error:
+        hint = " Put quotes around a text that starts with { or holds a colon." if "expected" in str(error) else ""
+        raise error_at(path, error.problem_mark.line + 1, f"not valid YAML: {error.problem}.{hint}") from None
+    except (YAMLError, RecursionError) as error:
+        raise error_at(path, None, f"not valid YAML: {error}") from None
+    try:
+        settings = Settings.model_validate(file.tree)
+    except ValidationError as error:
+        raise _first_fault(file, error) from None
+    if settings.language not in settings.models:
+        raise file.error(["language"], f"no spaCy model for '{settings.language}'. Name one under spacy_models.")
+    for name, relation in settings.relations.items():
+        _check_relation(file, settings, name, relation)
+    return settings, file
+
+
+def _first_fault(file: SettingsFile, error: ValidationError) -> KgbuildError:
+    fault = error.errors()[0]
+    keys, cause = fault["loc"], fault["msg"].removeprefix("Value error, ")
+    if fault["type"] == "extra_forbidden":
+        cause = f"unknown setting. {suggestion(keys[-1], list((MentionType if keys[1:] else Settings).model_fields))}"
+    elif keys[2:3] == ("arguments",) and fault["type"] != "value_error":
+        cause = f"neither an argument with its mention type nor an option. {suggestion(keys[3], _options())}"
+    elif fault["type"] in ("model_type", "dict_type"):
+        cause = "expected names with values, as in `name: value`"
+    return file.error(keys, cause)
+
+
+def _options() -> list[str]:
+    return list(Relation.model_fields)[1:]
+
+
+def _check_relation(file: SettingsFile, settings: Settings, name: str, relation: Relation) -> None:
+    def fail(key: str, cause: str) -> KgbuildError:
+        return file.error(["relations", name, key], cause)
+
+    if settings.relation_named(name) != name:
+        raise fail("", "another relation's name differs only in case")
+    if not relation.arguments:
+        raise fail("", "a relation needs arguments, such as `subject: person, object: person`")
+    for role, types in relation.arguments.items():
+        if role in _RESERVED_ROLES or role != role.lower():
+            raise fail(role, f"an argument's name is in lower case, and none of {', '.join(sorted(_RESERVED_ROLES))}")
+        for type in types or [""]:
+            if type not in settings.mentions:
+                option = difflib.get_close_matches(role, _options(), 1, 0.8)
+                hint = suggestion(role, option) if option else suggestion(type, list(settings.mentions))
+                raise fail(role, f"'{type}' is not a type under mentions. {hint}")
+    kinds = [set(types) for types in relation.arguments.values()]
+    if relation.symmetric and (len(kinds) != 2 or kinds[0] != kinds[1]):
+        raise fail("symmetric", "this needs two arguments of the same type")
+    if relation.functional and len(kinds) < 2:
+        raise fail("functional", "this needs at least two arguments")

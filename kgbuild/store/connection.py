@@ -1,0 +1,139 @@
+"""Runs the queries in cypher/, and turns the driver's errors into ours."""
+
+import re
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Any
+
+import neo4j
+from neo4j.exceptions import AuthError, ConfigurationError, DriverError, Neo4jError
+
+from kgbuild.errors import KgbuildError
+from kgbuild.progress import log
+from kgbuild.resources import CYPHER
+
+Row = Any  # a tuple whose items can also be taken by column name
+
+
+@dataclass(frozen=True)
+class Login:
+    uri: str
+    username: str
+    password: str = field(repr=False)
+    database: str | None = None
+
+
+class QueryError(KgbuildError):
+    """The server refused a query. `line` is where in its text, if the server said."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__(message)
+        position = re.search(r"\s*\(line (\d+), column \d+.*", message, re.DOTALL)
+        self.line = int(position[1]) if position else None
+        self.cause = message[: position.start()] if position else message
+
+
+@cache
+def query_text(name: str) -> str:
+    return (CYPHER / f"{name}.cypher").read_text("utf-8")
+
+
+class Store:
+    def __init__(self, login: Login) -> None:
+        self.login = login
+        self._transaction: neo4j.Transaction | None = None
+        with self._translated():
+            self._driver = neo4j.GraphDatabase.driver(
+                login.uri,
+                auth=(login.username, login.password),
+                notifications_min_severity="OFF",
+                telemetry_disabled=True,
+            )
+        # On a cluster, these let each session see what the last one wrote.
+        self._bookmarks = neo4j.GraphDatabase.bookmark_manager()
+
+    def close(self) -> None:
+        self._driver.close()
+
+    def run(self, name: str, /, **parameters: Any) -> list[Row]:
+        return self.run_text(name, query_text(name), parameters)
+
+    def column(self, name: str, /, **parameters: Any) -> list[Any]:
+        return [row[0] for row in self.run(name, **parameters)]
+
+    def run_text(self, name: str, text: str, parameters: dict[str, Any]) -> list[Row]:
+        began = time.perf_counter()
+        with self.transaction():
+            assert self._transaction
+            with self._translated():
+                rows = list(self._transaction.run(text, parameters))
+        log.debug("%-34s %8d rows %8.1f ms", name, len(rows), 1000 * (time.perf_counter() - began))
+        return rows
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """All that runs inside is stored together or not at all. An inner one joins the outer."""
+        if self._transaction:
+            yield
+            return
+        with self._session(neo4j.WRITE_ACCESS) as session, session.begin_transaction() as self._transaction:
+            try:
+                yield
+            finally:
+                self._transaction = None
+
+    def stream(self, text: str, parameters: dict[str, Any], write: bool = False) -> Iterator[dict[str, Any]]:
+        """Rows as plain data, read as they are needed."""
+        with self._session(neo4j.WRITE_ACCESS if write else neo4j.READ_ACCESS, fetch_size=2000) as session:
+            for record in session.run(text, parameters):
+                yield record.data()
+
+    def explain(self, text: str, parameters: dict[str, Any]) -> tuple[list[str], bool]:
+        """A query's columns, and whether it only reads. It is not run."""
+        with self._session(neo4j.WRITE_ACCESS) as session:
+            result = session.run(f"EXPLAIN {text}", parameters)
+            return list(result.keys()), result.consume().query_type == "r"
+
+    @contextmanager
+    def _session(self, access: str, fetch_size: int = -1) -> Iterator[neo4j.Session]:
+        options: dict[str, Any] = {"database": self.login.database, "bookmark_manager": self._bookmarks}
+        with self._translated(), self._driver.session(default_access_mode=access, fetch_size=fetch_size, **options) as one:
+            yield one
+
+    @contextmanager
+    def _translated(self) -> Iterator[None]:
+        uri = self.login.uri
+        try:
+            yield
+        except AuthError as error:
+            raise KgbuildError(f"{uri} refused the login. Check NEO4J_USERNAME and NEO4J_PASSWORD.") from error
+        except Neo4jError as error:
+            raise _explained(error, uri) from error
+        except ConfigurationError as error:
+            raise KgbuildError(f"NEO4J_URI should look like neo4j://host:7687. {error}") from error
+        except DriverError as error:
+            cause = str(error).partition("\n")[0]
+            advice = "What was stored is safe. Run the command again once the server is up."
+            raise KgbuildError(f"No connection to Neo4j at {uri}: {cause}\n{advice}") from error
+
+
+def _explained(error: Neo4jError, uri: str) -> KgbuildError:
+    message, code = error.message or "", error.code or ""
+    if "still has relationships" in message:
+        return KgbuildError(
+            "This change would delete a node to which someone else has attached a relationship, so it was not made. "
+            f"Delete that relationship, or attach it to an Entity, which is kept. Neo4j says: {message}"
+        )
+    if code.endswith("AccessMode"):
+        return KgbuildError("The query would change the database. Add --write if you mean it to.")
+    if code.endswith("DatabaseNotFound"):
+        return KgbuildError(f"{uri}: {message} Check NEO4J_DATABASE.")
+    if "Memory" in code:
+        return KgbuildError(f"{message}\nFor the project's own server, run `kgbuild db stop` and set KGBUILD_HEAP=4g.")
+    if code.startswith("Neo.ClientError.Statement") or code.startswith("Neo.ClientError.Procedure"):
+        return QueryError(message)
+    advice = "What was stored is safe. Check that its disk is not full, restart it, and run the command again."
+    return KgbuildError(f"Neo4j at {uri} failed: {message}\n{advice}")
