@@ -1,0 +1,3 @@
+// Notes that new settings change nothing in some documents.
+MATCH (document:Document) WHERE document.id IN $ids
+SET document.settings = $settings

@@ -1,0 +1,17 @@
+// Records derivations of candidates, and creates the candidates that are new.
+UNWIND $rows AS row
+MATCH (origin) WHERE elementId(origin) = row.origin
+MERGE (candidate:Variable {id: row.id})
+CREATE (candidate)-[:DERIVED_FROM {rule: row.rule}]->(origin)
+WITH candidate, row WHERE candidate.relation IS NULL
+SET candidate:Candidate:Stale, candidate += row.properties
+WITH candidate, row
+UNWIND range(0, size(row.mentions) - 1) AS position
+MATCH (mention) WHERE elementId(mention) = row.mentions[position]
+CREATE (candidate)-[:$(row.edges[position]) {position: position, role: row.roles[position]}]->(mention)
+WITH count(DISTINCT candidate) AS added, collect(DISTINCT candidate.doc) AS docs
+MATCH (project:Kgbuild)
+SET project.changed = project.changed + added
+WITH docs
+MATCH (document:Document) WHERE document.id IN docs
+SET document:Pending

@@ -1,0 +1,3 @@
+// All that some rules derived.
+MATCH ()-[derivation:DERIVED_FROM]->() WHERE derivation.rule IN $rules
+RETURN elementId(derivation) AS derivation

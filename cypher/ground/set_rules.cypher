@@ -1,0 +1,4 @@
+// Records rules and functions.
+UNWIND $rows AS row
+MERGE (rule:Rule {id: row.id})
+SET rule = row

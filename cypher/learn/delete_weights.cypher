@@ -1,0 +1,3 @@
+// Deletes weights.
+MATCH (weight:Weight) WHERE weight.id IN $ids
+DELETE weight

@@ -1,0 +1,3 @@
+// The entities that a change touches.
+MATCH (origin:Pending:Entity)
+RETURN elementId(origin) AS origin, 1 AS size

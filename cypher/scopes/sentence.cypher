@@ -1,0 +1,2 @@
+// Binds each sentence of a document.
+MATCH (origin)-[:HAS_SENTENCE]->(scoped)

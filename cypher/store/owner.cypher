@@ -1,0 +1,3 @@
+// The project that this database belongs to, with its state.
+MATCH (project:Kgbuild)
+RETURN properties(project) AS state
