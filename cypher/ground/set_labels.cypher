@@ -1,7 +1,8 @@
 // Sets the label of candidates, and joins them to the rows that gave it.
 UNWIND $rows AS row
 MATCH (candidate:Variable {id: row.id})
-SET candidate.label = row.label, candidate:Stale
+MATCH (document:Document {id: candidate.doc})
+SET candidate.label = row.label, candidate:Stale, document:Pending
 CALL (candidate) { MATCH (candidate)<-[old:LABELS]-() DELETE old }
 CALL (candidate, row) {
   MATCH (label) WHERE elementId(label) IN row.labels

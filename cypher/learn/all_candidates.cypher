@@ -1,3 +1,4 @@
 // Every candidate.
 MATCH (candidate:Candidate)
-RETURN elementId(candidate) AS node ORDER BY candidate.doc
+WITH candidate ORDER BY candidate.doc
+RETURN collect(elementId(candidate)) AS nodes

@@ -1,3 +1,3 @@
-// Every weight, with its value before labels were taken into account.
+// Every weight of a relation's features, or of an inference rule, with its value before labels were counted.
 MATCH (weight:Weight)
-RETURN collect([weight.id, weight.value, weight.prior]) AS weights
+RETURN weight.relation AS owner, collect([weight.feature, weight.value, weight.prior]) AS weights

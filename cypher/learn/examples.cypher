@@ -1,8 +1,9 @@
-// Candidates with their votes, and the lists of features that they share. Strings are joined: that reads faster.
+// Candidates with their votes, and the lists of features that they share.
 MATCH (candidate) WHERE elementId(candidate) IN $nodes
 WITH candidate, [(candidate)<-[:OVER]-(list:Features) | list] AS lists
 WITH lists, collect([
-  candidate.id, candidate.doc, candidate.relation, candidate.wording, candidate.label, candidate.score,
+  elementId(candidate), candidate.id, candidate.doc, candidate.relation, candidate.wording, candidate.label,
+  [candidate.score, candidate.blind], candidate:Stale,
   [(candidate)<-[:VOTES_ON]-(vote) | [vote.rule, vote.label, vote.trigger]]
 ]) AS candidates
-RETURN [list IN lists | list.features] AS features, candidates
+RETURN reduce(all = [], list IN lists | all + list.features) AS features, candidates

@@ -1,3 +1,4 @@
 // The candidates that a change has reached.
-MATCH (candidate:Stale:Candidate)
-RETURN elementId(candidate) AS node ORDER BY candidate.doc
+MATCH (candidate:Stale) WHERE candidate:Candidate
+WITH candidate ORDER BY candidate.doc
+RETURN collect(elementId(candidate)) AS nodes

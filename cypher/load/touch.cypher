@@ -5,7 +5,10 @@ CALL (row) {
   SET document:Pending
 }
 CALL (row) {
-  MATCH (row:Alias), (entity:Entity)<-[:REFERS_TO]-(mention) WHERE entity.key IN [row.key, row.entityKey]
+  MATCH (row:Alias), (rival:Alias {key: row.key})
+  UNWIND [rival.key, rival.entityKey] AS key
+  MATCH (:Entity {key: key})<-[:REFERS_TO]-(mention)
   MATCH (document:Document {id: mention.doc})
-  REMOVE document.settings
+  MATCH (project:Kgbuild)
+  REMOVE document.settings, project.settings
 }

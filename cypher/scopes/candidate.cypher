@@ -1,2 +1,2 @@
 // Binds each candidate of a document.
-MATCH (scoped:Candidate) WHERE scoped.doc = origin.id AND scoped.relation IN $scopeRelations
+MATCH (_scoped:Candidate) WHERE _scoped.doc = _origin.id AND _scoped.relation IN $scopeRelations

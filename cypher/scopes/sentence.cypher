@@ -1,2 +1,2 @@
 // Binds each sentence of a document.
-MATCH (origin)-[:HAS_SENTENCE]->(scoped)
+MATCH (_origin)-[:HAS_SENTENCE]->(_scoped)

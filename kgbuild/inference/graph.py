@@ -11,7 +11,7 @@ from kgbuild.inference.arrays import Flags, Floats, Ints, starts_of
 
 
 class Function(IntEnum):
-    """What a factor computes. The codes are DimmWitted's, but for the last."""
+    """What a factor computes. The codes below 100 are DimmWitted's."""
 
     IMPLY = 0
     OR = 1
@@ -24,6 +24,10 @@ class Function(IntEnum):
     INDICATOR = 12
     IMPLY_MLN = 13
     AT_MOST_ONE = 100
+    # How many of the body hold, counted in three ways; negative where the head fails.
+    LINEAR_SUPPORT = 101
+    RATIO_SUPPORT = 102
+    LOGICAL_SUPPORT = 103
 
 
 class Factor(NamedTuple):

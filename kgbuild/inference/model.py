@@ -82,12 +82,15 @@ def _value(function: int, body: int, holding: int, head: int) -> float:
         return 1.0 if holding == head * body else -1.0
     if function == Function.AT_MOST_ONE:
         return min(0.0, 1.0 - holding - head)
-    satisfied = head if body == 0 else (body if head else body - holding)
-    if function == Function.LINEAR:
-        return float(satisfied)
-    if function == Function.RATIO:
-        return float(np.log2(1.0 + satisfied))
-    return 1.0 if satisfied else 0.0
+    if function >= Function.LINEAR_SUPPORT:
+        return (2.0 * head - 1.0) * _counted(function - Function.LINEAR_SUPPORT.value, holding)
+    return _counted(function - Function.LINEAR.value, head if body == 0 else (body if head else body - holding))
+
+
+@compiled
+def _counted(way: int, count: int) -> float:
+    """Linear, ratio or logical."""
+    return float(count) if way == 0 else float(np.log2(1.0 + count)) if way == 1 else float(count > 0)
 
 
 @compiled

@@ -28,6 +28,9 @@ def function_value(function: int, holds: Sequence[bool]) -> float:
         Function.LOGICAL: satisfied > 0,
         Function.INDICATOR: all(holds),
         Function.AT_MOST_ONE: -max(0, sum(holds) - 1),
+        Function.LINEAR_SUPPORT: (1 if head else -1) * sum(body),
+        Function.RATIO_SUPPORT: (1 if head else -1) * math.log2(1 + sum(body)),
+        Function.LOGICAL_SUPPORT: (1 if head else -1) * any(body),
     }
     return values[function]
 

@@ -14,6 +14,7 @@ from kgbuild.read.files import LONGEST_LINE, format_of, read_lines, read_text
 JSON_FORMATS = ("jsonl", "ndjson", "json")
 TABLE_FORMATS = (*JSON_FORMATS, "csv", "tsv")
 _HEADER_WITHIN = 30  # lines
+_FORMULA = re.compile(r"'*(?:\s*[=+@-]|[\t\r])")
 
 Fields = dict[str, Any]
 
@@ -50,6 +51,15 @@ def read_terms(path: Path) -> dict[str, str]:
         if name := str(row.get("name", "")).strip():
             named |= {name: name, str(row.get("alias", name)).strip(): name}
     return named
+
+
+def guarded(cell: str) -> str:
+    """A cell that no spreadsheet takes for a formula."""
+    return f"'{cell}" if _FORMULA.match(cell) else cell
+
+
+def unguarded(cell: str) -> str:
+    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
 
 
 def _key(name: str) -> str:

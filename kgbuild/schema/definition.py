@@ -30,10 +30,16 @@ class Schema:
         types = [(name, type.model_dump()) for name, type in self.settings.mentions.items()]
         return digest(types, self.dictionaries, [(one.name, one.checksum) for one in self.functions_of("mentions")])
 
-    def accuracies(self) -> dict[str, float]:
-        """What each supervision rule claims for itself."""
-        functions = {function.name: function.hook.accuracy for function in self.functions_of("supervision")}
-        return functions | {rule.name: rule.accuracy for rule in self.rules_of("supervision")}
+    def checksum(self) -> str:
+        rules = [(rule.name, rule.checksum) for rule in self.rules]
+        functions = [(function.name, function.checksum) for function in self.functions]
+        return digest(self.settings.model_dump(), self.dictionaries, rules, functions)
+
+    def accuracies(self, relation: str) -> dict[str, float]:
+        """What each of a relation's supervision rules claims for itself."""
+        hooks = {one.name: one.hook for one in self.functions_of("supervision")}
+        functions = {name: hook.accuracy for name, hook in hooks.items() if relation in hook.targets}
+        return functions | {rule.name: rule.accuracy for rule in self.rules_of("supervision") if rule.relation == relation}
 
 
 def read_schema(folder: Path) -> Schema:

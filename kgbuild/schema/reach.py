@@ -40,8 +40,8 @@ class Reach(Enum):
 
 
 def code_of(text: str) -> str:
-    """A query without its comments and strings, line for line."""
-    return _LITERALS.sub(lambda match: "''" * (match[0][0] != "/") + "\n" * match[0].count("\n"), text)
+    """A query with its comments and strings blanked out, and all else in its place."""
+    return _LITERALS.sub(lambda match: re.sub(".", " ", match[0]), text)
 
 
 def reach_of(text: str, scope: str | None) -> Reach:
@@ -74,4 +74,6 @@ def reach_of(text: str, scope: str | None) -> Reach:
     rebound = set(re.findall(r"(?i)\bAS\s+(\w+)", re.split(r"(?i)\bRETURN\b(?!.*\bRETURN\b)", code, flags=re.S)[0]))
     if not nodes <= reached.keys() or nodes & rebound:
         return Reach.GLOBAL
-    return Reach(min(2, max(crossings for _, crossings in reached.values())))
+    # Any document that mentions an entity may change its name.
+    named = {node for node, (kind, _) in reached.items() if kind == "entity" and f"{node}.name" in code}
+    return Reach(min(2, max(crossings + (node in named) for node, (_, crossings) in reached.items())))

@@ -49,7 +49,7 @@ class Rule:
 
     @cached_property
     def checksum(self) -> str:
-        return digest(self.text, self.relation, self.parameters)
+        return digest(self.text, self.relation, self.parameters, self.weight is None)
 
     @property
     def reach(self) -> Reach:
@@ -60,6 +60,10 @@ class Rule:
         if self.kind == "candidates" and self.scope in ("candidate", "fact"):
             return True
         return self.kind in _OWN_OUTPUT and bool(re.search(_OWN_OUTPUT[self.kind], code_of(self.text)))
+
+    @property
+    def is_implied(self) -> bool:
+        return self.file.parent == CYPHER / "rules"
 
     @property
     def reads_known_facts(self) -> bool:

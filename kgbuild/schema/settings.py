@@ -20,6 +20,10 @@ DEFAULT_MODELS = {"en": "en_core_web_md", "de": "de_core_news_md"}
 _RESERVED_ROLES = {"doc", "relation", "label", "complete", "probability", "sentence", "source", "page", "evidence", "id"}
 
 
+def plain_name(relation: str) -> str:
+    return re.sub(r"[\s-]+", "_", relation.strip().lower())
+
+
 def _name(text: str) -> str:
     if not re.fullmatch(r"[^\W\d_]\w*", text):
         raise ValueError("a name starts with a letter, and holds only letters, digits and underscores")
@@ -92,7 +96,7 @@ class Settings(_Section):
 
     def relation_named(self, name: str) -> str | None:
         """The relation that a file means, which may spell it in another case or with spaces."""
-        wanted = re.sub(r"[\s-]+", "_", name.strip().lower())
+        wanted = plain_name(name)
         return next((known for known in self.relations if known.lower() == wanted), None)
 
 

@@ -2,7 +2,7 @@
 
 import re
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cache
@@ -12,9 +12,10 @@ import neo4j
 from neo4j.exceptions import AuthError, ConfigurationError, DriverError, Neo4jError
 
 from kgbuild.errors import KgbuildError
-from kgbuild.progress import log
+from kgbuild.progress import batches, log
 from kgbuild.resources import CYPHER
 
+BATCH = 5000  # rows or nodes in one query
 Row = Any  # a tuple whose items can also be taken by column name
 
 
@@ -24,6 +25,10 @@ class Login:
     username: str
     password: str = field(repr=False)
     database: str | None = None
+
+
+class ConnectionLost(KgbuildError):
+    pass
 
 
 class QueryError(KgbuildError):
@@ -63,6 +68,18 @@ class Store:
 
     def column(self, name: str, /, **parameters: Any) -> list[Any]:
         return [row[0] for row in self.run(name, **parameters)]
+
+    def write(self, name: str, rows: Iterable[object], /, **parameters: Any) -> None:
+        """Runs a query that takes $rows, a batch at a time."""
+        for batch in batches(rows, BATCH):
+            self.run(name, rows=batch, **parameters)
+
+    def state(self) -> dict[str, Any]:
+        """What the project has recorded about itself."""
+        return dict(self.column("store/owner")[0])
+
+    def remember(self, **values: object) -> None:
+        self.run("store/update_project", values=values)
 
     def run_text(self, name: str, text: str, parameters: dict[str, Any]) -> list[Row]:
         began = time.perf_counter()
@@ -117,7 +134,7 @@ class Store:
         except DriverError as error:
             cause = str(error).partition("\n")[0]
             advice = "What was stored is safe. Run the command again once the server is up."
-            raise KgbuildError(f"No connection to Neo4j at {uri}: {cause}\n{advice}") from error
+            raise ConnectionLost(f"No connection to Neo4j at {uri}: {cause}\n{advice}") from error
 
 
 def _explained(error: Neo4jError, uri: str) -> KgbuildError:

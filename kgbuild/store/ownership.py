@@ -10,7 +10,7 @@ FORMAT = 1
 OLDEST_SERVER = (5, 26)
 LABELS = (
     "Document Sentence Mention Entity Candidate Fact Variable Factor Features Weight Vote Rule Label KnownFact Alias "
-    "Source Change Pending Stale"
+    "SavedWeight Source Change Pending Stale"
 ).split()
 _ELSEWHERE = "Name an empty database in NEO4J_DATABASE, or unset NEO4J_URI to use the project's own server."
 
@@ -27,7 +27,7 @@ def claim(store: Store, project: str, id_file: Path) -> None:
             raise KgbuildError(f"{uri} has nodes labelled {names}, which kgbuild would take for its own. {_ELSEWHERE}")
         store.run("store/single_owner")
         owners = store.run("store/claim", project=project, format=FORMAT)
-    owner = owners[0]
+    owner = owners[0]["state"]
     if owner["format"] > FORMAT:
         raise KgbuildError(f"This store has format {owner['format']}; this kgbuild reads {FORMAT}. Upgrade kgbuild.")
     if owner["project"] != project:
@@ -35,9 +35,9 @@ def claim(store: Store, project: str, id_file: Path) -> None:
             f"{uri} holds another kgbuild project. {_ELSEWHERE} "
             f"If it is this project after all, write its id, {owner['project']}, into {id_file}."
         )
-    if not owner["indexed"]:
+    if not owner.get("indexed"):
         with store.transaction():
             for statement in query_text("store/indexes").split(";")[:-1]:
                 store.run_text("store/indexes", statement, {})
         store.run("store/await_indexes")
-        store.run("store/update_project", values={"indexed": True})
+        store.remember(indexed=True)

@@ -1,0 +1,3 @@
+// Makes labels forget the sentences of documents that are taken back.
+MATCH (label:Label) WHERE label.doc IN $ids
+REMOVE label.anchors, label.problem

@@ -1,0 +1,21 @@
+"""The command line."""
+
+import logging
+import os
+import sys
+
+from kgbuild.errors import KgbuildError
+from kgbuild.progress import log
+
+
+def main() -> None:
+    from kgbuild.cli.commands import app
+    from kgbuild.cli.output import printable
+
+    log.addHandler(logging.StreamHandler())
+    try:
+        app(prog_name="kgbuild")
+    except KgbuildError as error:
+        if isinstance(error.__cause__, BrokenPipeError):
+            os._exit(0)  # as in `kgbuild export facts | head`
+        sys.exit(f"Error: {printable(str(error))}")

@@ -1,0 +1,39 @@
+"""`kgbuild db`."""
+
+import webbrowser
+from typing import Annotated
+
+import typer
+
+from kgbuild.cli.context import opened
+from kgbuild.cli.output import say, say_fields, say_json
+
+app = typer.Typer(no_args_is_help=True, help="Run the project's own Neo4j server.")
+
+
+@app.command()
+def start(context: typer.Context) -> None:
+    """Start the server. Any command that needs it does so too."""
+    say_fields(opened(context).db.start())
+
+
+@app.command()
+def stop(context: typer.Context) -> None:
+    """Stop the server."""
+    say("Stopped." if opened(context).db.stop() else "The server is not running.")
+
+
+@app.command()
+def status(context: typer.Context, json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False) -> None:
+    """Show whether the server runs, and where."""
+    (say_json if json else say_fields)(opened(context).db.status())
+
+
+@app.command("open")
+def open_browser(context: typer.Context) -> None:
+    """Open Neo4j Browser, and show the login."""
+    database = opened(context).db
+    database.require_own("browse")
+    address, login = database.start()["browser"], database.login()
+    say_fields({"browser": address, "username": login.username, "password": login.password})
+    webbrowser.open(address)

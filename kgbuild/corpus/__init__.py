@@ -1,0 +1,1 @@
+"""Keeps documents, sentences, mentions and entities in the store."""

@@ -1,0 +1,80 @@
+"""Finds the mentions of parsed documents, and writes each document whole or not at all."""
+
+from collections.abc import Sequence
+from functools import cache
+
+from kgbuild.corpus.nodes import Properties, document_properties, entity_key, mention_properties, sentence_properties
+from kgbuild.load.anchors import anchor_labels
+from kgbuild.parse.mentions import MentionFinder
+from kgbuild.parse.parser import Job
+from kgbuild.progress import batches
+from kgbuild.read.documents import Document
+from kgbuild.resources import digest
+from kgbuild.schema.definition import Schema
+from kgbuild.store import cascade
+from kgbuild.store.connection import Store
+from kgbuild.text import Sentence, name_key
+
+Parsed = Sequence[tuple[Document, list[Sentence]]]
+
+
+class Writer:
+    def __init__(self, store: Store, schema: Schema) -> None:
+        self.store, self.settings, self.finder = store, schema.settings, MentionFinder(schema)
+        self.checksum = digest(self.finder.checksum, self.settings.language, self.settings.models)
+        self._model = cache(self._fetch_model)
+
+    def language(self, document: Document) -> str:
+        return document.language or self.settings.language
+
+    def parser(self, document: Document) -> str:
+        return f"{self.language(document)}:{self.settings.models.get(self.language(document))}"
+
+    def job(self, document: Document, earlier: list[Sentence]) -> Job:
+        return Job(document, self.language(document), self._model(self.language(document)), earlier)
+
+    def _fetch_model(self, language: str) -> str:
+        from kgbuild.runtime.conda import spacy_model
+
+        return spacy_model(self.settings.models[language])
+
+    def mentions(self, parsed: Parsed) -> list[list[list[Properties]]]:
+        """For each document, for each sentence."""
+        for document, sentences in parsed:
+            self.finder.find(document, sentences)
+        names = {one.name for _, sentences in parsed for sentence in sentences for one in sentence.mentions}
+        aliases = dict(map(tuple, self.store.run("corpus/aliases", keys=[name_key(name) for name in names if name])))
+        return [
+            [[mention_properties(document.id, one, aliases) for one in sentence.mentions] for sentence in sentences]
+            for document, sentences in parsed
+        ]
+
+    def differing(self, parsed: Parsed) -> Parsed:
+        """The documents whose stored mentions are not those that would be found now."""
+        stored = dict(map(tuple, self.store.run("corpus/mentions", ids=[document.id for document, _ in parsed])))
+        return [
+            (document, sentences)
+            for (document, sentences), found in zip(parsed, self.mentions(parsed), strict=True)
+            if {one["id"]: one for part in found for one in part} != {one["id"]: one for one in stored.get(document.id, ())}
+        ]
+
+    def write(self, parsed: Parsed) -> None:
+        store, ids, found = self.store, [document.id for document, _ in parsed], self.mentions(parsed)
+        named = {(one["entity"], one["type"], one["name"]) for doc in found for part in doc for one in part if "name" in one}
+        entities = [{"id": id, "key": entity_key(id), "type": type, "name": name} for id, type, name in sorted(named)]
+        rows = []
+        for (document, sentences), mentions in zip(parsed, found, strict=True):
+            own = {"language": self.language(document), "parser": self.parser(document), "settings": self.checksum}
+            parts = [
+                {"sentence": sentence_properties(document, sentence), "mentions": its}
+                for sentence, its in zip(sentences, mentions, strict=True)
+            ]
+            rows.append({"document": document_properties(document, **own), "sentences": parts})
+        with store.transaction():
+            store.run("corpus/note_settings", settings=self.checksum)
+            replaced = store.column("corpus/sentence_nodes", ids=ids)
+            cascade.delete(store, replaced)
+            store.write("corpus/write_entities", entities)
+            for batch in batches(rows, 200):
+                store.run("corpus/write_documents", rows=batch)
+            anchor_labels(store, ids)

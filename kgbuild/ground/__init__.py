@@ -1,0 +1,1 @@
+"""Turns rules into candidates, features, votes and factors, and keeps them equal to what the rules say."""

@@ -1,0 +1,90 @@
+"""Runs Python functions on candidates, for their features and votes."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from kgbuild.corpus.nodes import as_mention, as_sentence
+from kgbuild.ground.derived import LONGEST_FEATURE, Derived, vote
+from kgbuild.plugin import Vote
+from kgbuild.resources import digest
+from kgbuild.schema.plugins import PluginFunction
+from kgbuild.store.connection import Store
+from kgbuild.text import Candidate
+
+
+class Stored(NamedTuple):
+    """A candidate node."""
+
+    id: str
+    relation: str
+    versions: list[str]  # of the feature lists that it has
+
+
+class Group(NamedTuple):
+    """The candidates over one tuple of mentions."""
+
+    origin: str
+    doc: str
+    mentions: tuple[str, ...]
+    text: Candidate
+    nodes: list[Stored]
+
+
+def read_groups(store: Store, origins: Sequence[str], relations: Sequence[str]) -> list[Group]:
+    mentions = {}
+    for language, properties, found in store.run("ground/sentences_with_mentions", origins=origins, relations=relations):
+        sentence = as_sentence(properties, language)
+        for one in sorted(found, key=lambda one: (one["start"], one["end"], one["type"])):
+            mentions[one["id"]] = as_mention(one, sentence)
+            sentence.mentions.append(mentions[one["id"]])
+    grouped = defaultdict(list)
+    for origin, doc, candidates in store.run("ground/candidates_with_text", origins=origins, relations=relations):
+        for id, relation, ids, versions in candidates:
+            grouped[origin, doc, tuple(ids)].append(Stored(id, relation, versions))
+    return [
+        Group(origin, doc, ids, Candidate(tuple(mentions[id] for id in ids)), nodes)
+        for (origin, doc, ids), nodes in grouped.items()
+    ]
+
+
+def version(function: PluginFunction) -> str:
+    return digest(function.name, function.checksum)
+
+
+def missing_features(functions: Sequence[PluginFunction], groups: Sequence[Group]) -> Iterator[dict[str, Any]]:
+    for function in functions:
+        current, targets = version(function), function.hook.targets
+        for group in groups:
+            ours = [one for one in group.nodes if not targets or one.relation in targets]
+            if due := [one.id for one in ours if current not in one.versions]:
+                row = {"id": digest(current, group.mentions), "rule": function.name, "version": current}
+                yield row | {"features": features_of(function, group), "candidates": due}
+
+
+def features_of(function: PluginFunction, group: Group) -> list[str]:
+    with function.blamed(group.doc):
+        given = function.call(group.text) or ()
+        features = set([given] if isinstance(given, str) else given)
+        for feature in features:
+            if not isinstance(feature, str):
+                raise TypeError(f"a feature is a string, not {feature!r}")
+    return sorted({feature[:LONGEST_FEATURE] for feature in features})
+
+
+def votes(functions: Sequence[PluginFunction], groups: Sequence[Group]) -> Derived:
+    by_relation = defaultdict(list)
+    for function in functions:
+        by_relation[function.hook.targets[0]].append(function)
+    derived = []
+    for group in groups:
+        for node in group.nodes:
+            for function in by_relation[node.relation]:
+                with function.blamed(group.doc):
+                    given = function.call(group.text)
+                    label, trigger = given if isinstance(given, Vote) else (given, "")
+                    if not isinstance(label, bool | None):
+                        raise TypeError(f"expected True, False, None or a Vote, not {given!r}")
+                if label is not None:
+                    derived.append(vote(function.name, group.origin, node.id, label, str(trigger).lower()))
+    return dict(derived)

@@ -1,0 +1,1 @@
+"""Learns weights from the stored graph, and writes probabilities back to it."""

@@ -1,0 +1,84 @@
+"""Gives candidates their scores, after learning anew where too much has changed since the last time."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from kgbuild.learn.examples import BIAS, Example, Weights, read_examples
+from kgbuild.learn.odds import sigmoid
+from kgbuild.progress import batches, log, progress_bar
+from kgbuild.resources import digest
+from kgbuild.schema.definition import Schema
+from kgbuild.store.connection import BATCH, Store
+
+MOST_DRIFT = 0.01  # the share of candidates, or of labels, that may change before the weights are learned again
+_UNCHANGED = 1e-3  # in log-odds
+
+
+def score(store: Store, schema: Schema, grounding: str, full: bool) -> None:
+    """`grounding` is a checksum of what makes features and votes."""
+    state, priors = store.state(), {name: one.prior for name, one in schema.settings.relations.items()}
+    signature = digest(grounding, priors, list(map(schema.accuracies, priors)))
+    drifted = state["changed"] > MOST_DRIFT * state.get("candidates", 0)
+    anew = full or drifted or state.get("learned") != signature
+    if anew or state["relabelled"] > MOST_DRIFT * state.get("labelled", 0):
+        store.remember(learned=None, weighed=None)
+        counts = _learn(store, schema, keep_priors=not anew, warm=not full)
+        store.remember(learned=signature, changed=0 if anew else state["changed"], relabelled=0, **counts)
+        return
+    for nodes in batches(store.column("learn/stale_candidates")[0], BATCH):
+        for relation, examples in read_examples(store, nodes).items():
+            store.write("learn/set_scores", _score_rows(examples, weights_for(store, relation, examples), {}))
+
+
+def weights_for(store: Store, relation: str, examples: Sequence[Example]) -> Weights:
+    names = {name for one in examples for name in (BIAS, *one.features, *one.vote_features())}
+    found = store.column("learn/weights", ids=[f"{relation}|{name}" for name in names])[0]
+    return {id.partition("|")[2]: value for id, value in found}
+
+
+def saved_weights(store: Store) -> dict[str, Weights]:
+    saved: dict[str, Weights] = {}
+    for id, value in store.run("learn/saved_weights"):
+        owner, _, feature = id.partition("|")
+        saved.setdefault(owner, {})[feature] = value
+    return saved
+
+
+def _learn(store: Store, schema: Schema, keep_priors: bool, warm: bool) -> dict[str, int]:
+    from kgbuild.learn import training  # slow to import, and most updates learn nothing
+
+    examples, saved = read_examples(store, store.column("learn/all_candidates")[0]), saved_weights(store)
+    stored = {owner: {name: pair for name, *pair in rows} for owner, rows in store.run("learn/all_weights")}
+    log.info("Learning from %d candidates.", sum(map(len, examples.values())))
+    with progress_bar("Learning", len(schema.settings.relations)) as advance:
+        for name, relation in schema.settings.relations.items():
+            ours, old = examples.get(name, []), stored.pop(name, {})
+            values, prior = ({key: pair[part] for key, pair in old.items() if pair[part] and warm} for part in (0, 1))
+            if name in saved:
+                prior = training.default_weights(schema.accuracies(name), relation.prior) | saved[name]
+            elif not keep_priors:
+                prior = training.from_votes(ours, schema.accuracies(name), relation.prior, prior)
+            weights, held_out = training.from_labels(ours, prior, values)
+            _replace_weights(store, name, old, {key: [weights.get(key, 0.0), prior.get(key, 0.0)] for key in weights | prior})
+            store.write("learn/set_scores", _score_rows(ours, weights, held_out))
+            advance(1)
+    for owner, old in stored.items():
+        if owner.isidentifier():  # else an inference rule's
+            _replace_weights(store, owner, old, {})
+    labelled = sum(one.label is not None for ours in examples.values() for one in ours)
+    return {"candidates": sum(map(len, examples.values())), "labelled": labelled}
+
+
+def _replace_weights(store: Store, owner: str, old: Mapping[str, list[float]], new: Mapping[str, list[float]]) -> None:
+    store.write("learn/set_weights", ([f"{owner}|{name}", *pair] for name, pair in new.items() if old.get(name) != pair))
+    for batch in batches((f"{owner}|{name}" for name in old if name not in new), BATCH):
+        store.run("learn/delete_weights", ids=batch)
+
+
+def _score_rows(examples: Sequence[Example], weights: Weights, held_out: Mapping[str, float]) -> Iterator[list[Any]]:
+    for one in examples:
+        whole, text = one.scored(weights)
+        # The blind score is the one that knows nothing of the evidence that an inference rule is fitted to.
+        scores = whole, held_out.get(one.id, text if one.label is None else whole)
+        if one.stale or any(old is None or abs(old - new) > _UNCHANGED for old, new in zip(one.scores, scores, strict=True)):
+            yield [one.node, *scores, sigmoid(whole) if one.label is None else float(one.label)]

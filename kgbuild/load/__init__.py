@@ -1,0 +1,1 @@
+"""Loads labels, facts, aliases and models, and takes them back."""

@@ -1,0 +1,1 @@
+"""Publishes facts as relationships, and exports them to files."""

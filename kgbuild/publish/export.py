@@ -1,0 +1,112 @@
+"""Facts, mentions and weights as rows, and rows as files."""
+
+import csv
+import json
+import os
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TextIO
+
+from kgbuild.errors import KgbuildError, error_at, file_errors
+from kgbuild.read.files import COMPRESSIONS, format_of
+from kgbuild.read.tables import Fields, guarded
+from kgbuild.schema.settings import Settings, suggestion
+from kgbuild.store.connection import Store, query_text
+
+_SEPARATORS = {"csv": ",", "tsv": "\t"}
+_FORMATS = ("jsonl", "ndjson", "json", *_SEPARATORS)
+
+
+def _facts(store: Store, minimum: float) -> Iterator[Fields]:
+    for row in store.stream(query_text("publish/facts"), {"minimum": minimum}):
+        arguments, evidence = row["arguments"], row["evidence"]
+        # Sentences that merely name the same things are no evidence.
+        telling = [one for one in evidence if one["probability"] >= min(0.2, evidence[0]["probability"] / 2)]
+        yield {
+            "relation": row["relation"],
+            **{role: name for role, name, _ in arguments},
+            "probability": round(row["probability"], 6),
+            **{f"{role}_id": id for role, _, id in arguments},
+            "evidence": [one | {"probability": round(one["probability"], 6)} for one in telling],
+        }
+
+
+def _mentions(store: Store, minimum: float) -> Iterator[Fields]:
+    for row in store.stream(query_text("publish/mentions"), {"minimum": minimum}):
+        arguments = row.pop("arguments")
+        spans = {role: [start, end] for role, start, end, _ in arguments}
+        texts = {f"{role}_text": text for role, _, _, text in arguments}
+        yield row | spans | texts | {"probability": round(row["probability"], 6), "label": None}
+
+
+def _model(store: Store, _: float) -> Iterator[Fields]:
+    return store.stream(query_text("publish/model"), {})
+
+
+_KINDS: dict[str, Callable[[Store, float], Iterator[Fields]]] = {"facts": _facts, "mentions": _mentions, "model": _model}
+
+
+def rows_of(store: Store, kind: str, minimum: float) -> Iterator[Fields]:
+    if kind not in _KINDS:
+        raise KgbuildError(f"kgbuild cannot export '{kind}'. {suggestion(kind, list(_KINDS))}")
+    if not 0 <= minimum <= 1:
+        raise KgbuildError(f"A probability lies between 0 and 1, and {minimum} does not.")
+    return _KINDS[kind](store, minimum)
+
+
+def columns_of(kind: str, settings: Settings) -> list[str]:
+    roles = list(dict.fromkeys(role for relation in settings.relations.values() for role in relation.roles))
+    ids, texts = ([f"{role}_{suffix}" for role in roles] for suffix in ("id", "text"))
+    if kind == "facts":
+        return ["relation", *roles, "probability", "sentence", "source", "page", "doc", *ids, "evidence"]
+    if kind == "mentions":
+        return ["label", "relation", *texts, "probability", "sentence", "source", "page", "doc", *roles, "sentence_start"]
+    return ["relation", "feature", "value"]
+
+
+def write_rows(rows: Iterable[Fields], path: Path, columns: Sequence[str]) -> int:
+    """To standard output as JSONL if the path is `-`. Returns how many there were."""
+    format, count = "jsonl" if str(path) == "-" else format_of(path), 0
+    if format not in _FORMATS:
+        raise error_at(path, None, f"the name must end in one of .{', .'.join(_FORMATS)}")
+    # The byte order mark tells Excel that this is UTF-8.
+    with file_errors(path), _opened(path, "utf-8-sig" if format in _SEPARATORS else "utf-8") as file:
+        table = csv.writer(file, delimiter=_SEPARATORS.get(format, ","))
+        if format in _SEPARATORS:
+            table.writerow(columns)
+        file.write("[" * (format == "json"))
+        for count, row in enumerate(rows, 1):
+            if format in _SEPARATORS:
+                flat = next(iter(row.get("evidence", ())), {}) | row
+                table.writerow(_cell(flat.get(column)) for column in columns)
+            else:
+                file.write("," * (format == "json" and count > 1) + json.dumps(row, ensure_ascii=False) + "\n")
+        file.write("]\n" * (format == "json"))
+    return count
+
+
+def _cell(value: Any) -> object:
+    if isinstance(value, list):
+        return json.dumps(value, ensure_ascii=False)
+    return guarded(value) if isinstance(value, str) else value
+
+
+@contextmanager
+def _opened(path: Path, encoding: str) -> Iterator[TextIO]:
+    """An export that fails leaves the earlier file as it was."""
+    from xopen import xopen
+
+    if str(path) == "-":
+        yield sys.stdout
+        return
+    if not path.parent.is_dir():
+        raise error_at(path, None, f"there is no folder {path.parent}")
+    partial = path.with_name(f".{os.getpid()}.partial{path.suffix if path.suffix.lower() in COMPRESSIONS else ''}")
+    try:
+        with xopen(partial, "wt", encoding=encoding, newline="", threads=0) as file:
+            yield file
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
