@@ -3,6 +3,7 @@ UNWIND $rows AS row
 MATCH (candidate:Variable {id: row.id})
 MATCH (document:Document {id: candidate.doc})
 SET candidate.label = row.label, candidate:Stale, document:Pending
+WITH candidate, row
 CALL (candidate) { MATCH (candidate)<-[old:LABELS]-() DELETE old }
 CALL (candidate, row) {
   MATCH (label) WHERE elementId(label) IN row.labels

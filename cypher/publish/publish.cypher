@@ -3,6 +3,7 @@ MATCH (fact) WHERE elementId(fact) IN $nodes AND fact.probability >= $threshold
 MERGE (change:Change {id: fact.id})
 SET fact.published = fact.probability, change.relation = fact.relation,
     change.names = COLLECT { MATCH (fact)-[a:SUBJECT|OBJECT|ARGUMENT]->(entity) RETURN entity.name ORDER BY a.position }
+WITH fact
 CALL (fact) {
   MATCH (fact)<-[:SUPPORTS]-(candidate)-[:SUBJECT|ARGUMENT {position: 0}]->()<-[:HAS_MENTION]-(sentence)
         <-[:HAS_SENTENCE]-(document)

@@ -90,7 +90,7 @@ def _value(function: int, body: int, holding: int, head: int) -> float:
 @compiled
 def _counted(way: int, count: int) -> float:
     """Linear, ratio or logical."""
-    return float(count) if way == 0 else float(np.log2(1.0 + count)) if way == 1 else float(count > 0)
+    return float(count) if way == 0 else float(np.log2(1.0 + count)) if way == 1 else float(min(count, 1))
 
 
 @compiled

@@ -78,6 +78,9 @@ def from_votes(examples: Sequence[Example], declared: Mapping[str, float], prior
     unvoted = np.array([not one.votes for one in examples])
     missed = unvoted * np.clip(np.vectorize(sigmoid)(text.scores(values)) * 2 - prior, prior, 0.9)
     weights = text.weights(text.fit(np.where(unvoted, missed, truth), WEAK_L2, values)[0])
+    # The text learned from the votes, so a vote adds only what the text does not say of such candidates already.
+    positives = [one.scored(weights)[1] for one in examples if any(label for _, label in one.votes)]
+    weights[ANY_POSITIVE] = -float(np.mean(positives))
     voted = _Regression([_all_features(one) for one in examples if one.votes], weights)
     return voted.weights(voted.fit(truth[~unvoted], WEAK_L2, only_votes=True)[0])
 

@@ -107,15 +107,28 @@ def _records(sentence: Sentence) -> list[str]:
     ]
 
 
+def _asides(sentence: Sentence, token: int) -> set[int]:
+    """The appositions that a token is a part of, but not the head of."""
+    chain = sentence.ancestors(token)
+    if len(chain) < 2 or sentence.pos[chain[1]] != "ADP":
+        return set()
+    return {above for above in chain[1:] if sentence.deps[above] in ("appos", "app")}
+
+
 @lru_cache(maxsize=4096)
 def _spell(candidate: Candidate, symmetric: bool) -> tuple[list[str], list[str]]:
     """The sentence as patterns see it, in each order of a symmetric pair; and the stretches where triggers count."""
     sentence, arguments, ordered = candidate.sentence, candidate.arguments, candidate.in_text_order
     records, types = list(_records(sentence)), {mention.type for mention in arguments}
     rivals = [one for one in sentence.mentions if one.type in types and not any(map(one.overlaps, arguments))]
-    for rival in rivals:
-        if rival.source != "pronoun":
-            records[rival.first] += _BARRIER
+    own = [_asides(sentence, mention.head) for mention in ordered]
+    # In "A, a unit of B, is based in C", B stands neither between A and C nor for A.
+    rivals = [one for one in rivals if one.source != "pronoun" and _asides(sentence, one.head) <= own[0] | own[-1]]
+    barriers = {rival.first for rival in rivals}
+    for aside in own[0] - own[-1] - set(sentence.ancestors(ordered[-1].head)):
+        barriers.add(next((at for at in candidate.between if aside not in sentence.ancestors(at)), ordered[0].first))
+    for token in barriers:
+        records[token] += _BARRIER
     readings = []
     for order in (arguments, arguments[::-1]) if symmetric else (arguments,):
         for position, mention in enumerate(order):
@@ -127,7 +140,7 @@ def _spell(candidate: Candidate, symmetric: bool) -> tuple[list[str], list[str]]
     stretch = candidate.between if len(arguments) > 1 else around
     if any(sentence.words[token] in NEGATIONS for token in (*stretch, *sentence.children[top])):
         return readings, []
-    if len(arguments) > 1 and any(rival.first in stretch and rival.source != "pronoun" for rival in rivals):
+    if len(arguments) > 1 and any(token in stretch for token in barriers):
         return readings, []
     # "A and B married" has its trigger outside the pair, on the word that governs both.
     joined = any(mention.head == top for mention in arguments) and sentence.deps[ordered[-1].head] in ("conj", "cj")
