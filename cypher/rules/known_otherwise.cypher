@@ -5,11 +5,11 @@
 // accuracy: 0.85
 MATCH (candidate)-[:SUPPORTS]->(fact)
 CALL (fact) {
-  UNWIND [fact.keys] + CASE WHEN $symmetric THEN [reverse(fact.keys)] ELSE [] END AS keys
+  UNWIND [fact.keys] + CASE WHEN $symmetric THEN [[fact.keys[1], fact.keys[0]]] ELSE [] END AS keys
   MATCH (known:KnownFact {subjectKey: keys[0]})
   RETURN known.relation = toLower($relation) AS same, known.objectKey AS partner, keys[1] AS other
   UNION ALL
-  UNWIND CASE WHEN $symmetric THEN [fact.keys, reverse(fact.keys)] ELSE [] END AS keys
+  UNWIND CASE WHEN $symmetric THEN [fact.keys, [fact.keys[1], fact.keys[0]]] ELSE [] END AS keys
   MATCH (known:KnownFact {objectKey: keys[0]})
   RETURN known.relation = toLower($relation) AS same, known.subjectKey AS partner, keys[1] AS other
 }

@@ -35,16 +35,19 @@ def phrase_rules(name: str, relation: Relation, file: SettingsFile) -> Iterator[
         "triggers": implied if relation.triggers is None else relation.triggers,
         "against": relation.against,
     }
+    patterns: list[_Phrase] = []
     for kind, texts in phrases.items():
-        compiled = []
+        compiled = patterns if kind == "patterns" else []
         for position, text in enumerate(texts):
             try:
                 compiled.append(_Phrase(text, relation.roles, needs_arguments=kind == "patterns"))
             except ValueError as error:
                 raise file.error(["relations", name, kind, position], str(error)) from None
         if compiled:
-            hook, call = Hook("supervision", (name,), ACCURACIES[kind]), _labeller(compiled, relation, kind != "against")
-            checksum = digest(texts, relation.arguments, relation.symmetric, _own_source())
+            # A pattern mostly holds a trigger, and the same words must not vote twice.
+            call = _labeller(compiled, patterns if kind == "triggers" else [], relation.symmetric, kind != "against")
+            hook = Hook("supervision", (name,), ACCURACIES[kind])
+            checksum = digest(texts, relation.patterns, relation.arguments, relation.symmetric, _own_source())
             yield PluginFunction(f"{name}:{kind}", hook, call, checksum, file.path)
 
 
@@ -56,6 +59,7 @@ def _own_source() -> str:
 class _Phrase:
     def __init__(self, text: str, roles: Sequence[str], needs_arguments: bool) -> None:
         text, parts, named, self.words = text.strip(), [], [], set[str]()
+        self.required: list[list[str]] = []  # a sentence that lacks one of these is passed over at once
         if _ELEMENT.sub("", text):
             raise ValueError(f"cannot read '{_ELEMENT.sub('', text)}' in this phrase")
         for element, repeat in _ELEMENT.findall(text):
@@ -69,6 +73,7 @@ class _Phrase:
             else:
                 options = [word if word in _POS else word.lower().replace("’", "'") for word in element.split("|")]
                 self.words.update(options)
+                self.required += [] if repeat else [options]
                 choice = "|".join(map(re.escape, options))
                 record = f"{_START}(?:[^{_START}{_FIELD}]*{_FIELD}){{0,2}}(?:{choice}){_FIELD}[^{_START}]*+"
                 parts.append(f"(?:{record}){ {'*': '{0,8}', '?': '?', '': ''}[repeat] }")
@@ -85,18 +90,28 @@ class _Phrase:
         return " ".join(sorted({form for forms in records if self.words.intersection(forms) for form in forms}))
 
 
-def _labeller(phrases: list[_Phrase], relation: Relation, label: bool) -> _Labeller:
+def _labeller(phrases: list[_Phrase], unless: list[_Phrase], symmetric: bool, label: bool) -> _Labeller:
     def vote(candidate: Candidate) -> Vote | None:
-        if not candidate.in_one_sentence:
-            return None
-        readings, link = _spell(candidate, relation.symmetric)
-        for phrase in phrases:
-            for spelled in readings if phrase.is_pattern else link:
-                if (trigger := phrase.trigger(spelled)) is not None:
-                    return Vote(label, trigger)
-        return None
+        trigger = _first_trigger(phrases, candidate, symmetric)
+        return None if trigger is None or _first_trigger(unless, candidate, symmetric) is not None else Vote(label, trigger)
 
     return vote
+
+
+def _first_trigger(phrases: list[_Phrase], candidate: Candidate, symmetric: bool) -> str | None:
+    forms = _forms(candidate.sentence)
+    for phrase in phrases if candidate.in_one_sentence else ():
+        if not any(map(forms.isdisjoint, phrase.required)):
+            readings, link = _spell(candidate, symmetric)
+            for spelled in readings if phrase.is_pattern else link:
+                if (trigger := phrase.trigger(spelled)) is not None:
+                    return trigger
+    return None
+
+
+@lru_cache(maxsize=256)
+def _forms(sentence: Sentence) -> set[str]:
+    return set(re.split(f"[{_START}{_FIELD}]", "".join(_records(sentence))))
 
 
 @lru_cache(maxsize=256)
