@@ -7,7 +7,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, Self
 
-from kgbuild import pipeline
+from kgbuild import backup, pipeline
 from kgbuild.corpus import ingest
 from kgbuild.database import Database
 from kgbuild.errors import KgbuildError, file_errors
@@ -55,7 +55,9 @@ class Project:
                 shutil.copyfile(SCHEMAS / schema / file, target / file)
             if language:
                 text = (target / FILE_NAME).read_text("utf-8")
-                (target / FILE_NAME).write_text(re.sub(r"(?m)^language: \w+", f"language: {language.lower()}", text), "utf-8")
+                (target / FILE_NAME).write_text(
+                    re.sub(r"(?m)^language: \w+", f"language: {language.lower()}", text), "utf-8"
+                )
         return cls(target)
 
     def __enter__(self) -> Self:
@@ -134,6 +136,29 @@ class Project:
             query = query_text(f"analysis/{query}")
         with self.db.writing() if write else self.db.reading() as store:
             return list(store.stream(query, dict(parameters or {}), write))
+
+    def check(self) -> list[str]:
+        """Audits the store against a fresh grounding, and marginals against pgmpy. Returns the faults."""
+        from kgbuild.audit.grounding import grounding_faults
+        from kgbuild.audit.probabilities import probability_faults
+
+        schema = read_schema(self.folder)
+        with self.db.writing() as store:
+            if not pipeline.is_current(store, schema):
+                return ["Changes wait for `kgbuild infer`. Run it, and check again."]
+            faults = grounding_faults(Grounder(store, schema, sources.versions(store).get("facts")))
+            faults += probability_faults(store, [rule.name for rule in schema.rules_of("inference")])
+        return [f"{count} {fault}" for fault, count in sorted(faults.items())]
+
+    def backup(self, file: _Path) -> None:
+        """Writes the database and the project's own files into one archive. The server is stopped meanwhile."""
+        backup.back_up(self.folder, Path(file))
+
+    @classmethod
+    def restore(cls, folder: _Path, file: _Path) -> Self:
+        """Restores a backup into a project, or into a new folder."""
+        backup.restore(Path(folder).resolve(), Path(file))
+        return cls(folder)
 
     def status(self) -> dict[str, Any]:
         """What is stored and loaded, and whether anything waits for `infer`."""

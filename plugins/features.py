@@ -24,7 +24,11 @@ def default(candidate: Candidate) -> Iterator[str]:
             yield from (prefix + feature for feature in _pair(first, second))
         else:
             yield f"{prefix}sentences:{'forward' if first.start < second.start else 'backward'}"
-            yield from (f"{prefix}{side}_{feature}" for side, one in (("a", first), ("b", second)) for feature in _surroundings(one))
+            yield from (
+                f"{prefix}{side}_{feature}"
+                for side, one in (("a", first), ("b", second))
+                for feature in _surroundings(one)
+            )
 
 
 def _lemma(sentence: Sentence, token: int) -> str:
@@ -127,7 +131,9 @@ def _path(first: Mention, second: Mention) -> Iterator[str]:
     yield f"path_start:{' '.join(steps[:5])}"
     for token in tokens[1:-1]:
         for child in sentence.children[token]:
-            if child not in tokens and (sentence.pos[child] in _CONTENT or sentence.deps[child] in ("neg", "ng", "poss")):
+            if child not in tokens and (
+                sentence.pos[child] in _CONTENT or sentence.deps[child] in ("neg", "ng", "poss")
+            ):
                 yield f"path_branch:{sentence.deps[child]} {_term(sentence, child)}"
     if top in (first.head, second.head):
         yield f"path_governor:{arcs[-1] if arcs else ''} {_term(sentence, sentence.heads[top])}"

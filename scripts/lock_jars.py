@@ -1,4 +1,4 @@
-"""Rewrites kgbuild/runtime/jars.lock, so that users need no Maven. Run it, with `mvn` on the path, to change a version."""
+"""Rewrites kgbuild/runtime/jars.lock, so that users need no Maven. Run it, with `mvn` at hand, to change a version."""
 
 import hashlib
 import subprocess

@@ -4,4 +4,4 @@ WITH DISTINCT factor
 OPTIONAL MATCH (weight:Weight {id: factor.weight})
 RETURN factor {.id, .rule, .function, .weight, .strength, .layer, value: weight.value} AS factor,
        [(factor)-[over:OVER]->(variable) |
-        [over.position, variable.id, over.negated, variable {.score, .label, .reading, .support}]] AS arguments
+        [over.position, variable.id, over.negated, variable {.score, .label, .reading, .support, .probability}]] AS arguments

@@ -70,7 +70,9 @@ def ingest(
     context: Context,
     paths: Annotated[list[str], Argument(help="Files or folders; - is standard input.")],
     sync: Annotated[bool, Option("--sync", help="Also take back documents that are gone from these paths.")] = False,
-    format: Annotated[str | None, Option(help="txt, md, html, pdf, docx, jsonl or csv, whatever the names say.")] = None,
+    format: Annotated[
+        str | None, Option(help="txt, md, html, pdf, docx, jsonl or csv, whatever the names say.")
+    ] = None,
 ) -> None:
     """Add or update documents. Example: kgbuild ingest reports/ news.jsonl.gz"""
     report = opened(context).ingest(paths, sync=sync, format=format)
@@ -101,7 +103,9 @@ def unload(context: Context, file: Path) -> None:
 
 
 @app.command()
-def infer(context: Context, full: Annotated[bool, Option("--full", help="Rerun every rule, and relearn.")] = False) -> None:
+def infer(
+    context: Context, full: Annotated[bool, Option("--full", help="Rerun every rule, and relearn.")] = False
+) -> None:
     """Ground, learn, infer and publish what changed. Example: kgbuild infer"""
     output.say_changes(opened(context).infer(full))
 
@@ -150,6 +154,14 @@ def status(context: Context, json: Json = False) -> None:
     for one in loaded:
         say(f"loaded {one['kind']}: {one['file']}, {one['rows']} rows{'' if one['complete'] else ', interrupted'}")
     say("Changes wait for `kgbuild infer`." if due else "Nothing waits for `kgbuild infer`.")
+
+
+@app.command()
+def check(context: Context) -> None:
+    """Audit the store against a fresh grounding, and marginals against pgmpy. Example: kgbuild check"""
+    faults = opened(context).check()
+    say("\n".join(faults) or "The graph is sound.")
+    raise typer.Exit(1 if faults else 0)
 
 
 @app.command()

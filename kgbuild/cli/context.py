@@ -1,23 +1,17 @@
 """The project that a command works on."""
 
-import sys
 from typing import TYPE_CHECKING
 
 import typer
+
+from kgbuild.store.preload import import_driver_alone
 
 if TYPE_CHECKING:
     from kgbuild.project import Project
 
 
 def project_class() -> "type[Project]":
-    # The driver imports these only to send their types, which takes longer than a whole small command.
-    hidden = [name for name in ("pandas", "pyarrow", "numpy") if name not in sys.modules]
-    sys.modules.update(dict.fromkeys(hidden))  # type: ignore[arg-type]
-    try:
-        import neo4j  # noqa: F401
-    finally:
-        for name in hidden:
-            del sys.modules[name]
+    import_driver_alone()
     from kgbuild.project import Project
 
     return Project

@@ -1,11 +1,12 @@
 """`kgbuild db`."""
 
 import webbrowser
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from kgbuild.cli.context import opened
+from kgbuild.cli.context import opened, project_class
 from kgbuild.cli.output import say, say_fields, say_json
 
 app = typer.Typer(no_args_is_help=True, help="Run the project's own Neo4j server.")
@@ -27,6 +28,19 @@ def stop(context: typer.Context) -> None:
 def status(context: typer.Context, json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False) -> None:
     """Show whether the server runs, and where."""
     (say_json if json else say_fields)(opened(context).db.status())
+
+
+@app.command()
+def backup(context: typer.Context, file: Path) -> None:
+    """Write the database, kgbuild.yaml, rules and plugins into one file. Example: kgbuild db backup news.zip"""
+    opened(context).backup(file)
+    say(f"Backed up to {file}.")
+
+
+@app.command()
+def restore(context: typer.Context, file: Path) -> None:
+    """Restore a backup, here or into a new folder. Example: kgbuild -C news db restore news.zip"""
+    say(f"Restored into {project_class().restore(context.obj, file).folder}.")
 
 
 @app.command("open")

@@ -43,7 +43,7 @@ class Writer:
         for document, sentences in parsed:
             self.finder.find(document, sentences)
         names = {one.name for _, sentences in parsed for sentence in sentences for one in sentence.mentions}
-        aliases = dict(map(tuple, self.store.run("corpus/aliases", keys=[name_key(name) for name in names if name])))
+        aliases = self.store.mapping("corpus/aliases", keys=[name_key(name) for name in names if name])
         return [
             [[mention_properties(document.id, one, aliases) for one in sentence.mentions] for sentence in sentences]
             for document, sentences in parsed
@@ -51,16 +51,19 @@ class Writer:
 
     def differing(self, parsed: Parsed) -> Parsed:
         """The documents whose stored mentions are not those that would be found now."""
-        stored = dict(map(tuple, self.store.run("corpus/mentions", ids=[document.id for document, _ in parsed])))
+        stored = self.store.mapping("corpus/mentions", ids=[document.id for document, _ in parsed])
         return [
             (document, sentences)
             for (document, sentences), found in zip(parsed, self.mentions(parsed), strict=True)
-            if {one["id"]: one for part in found for one in part} != {one["id"]: one for one in stored.get(document.id, ())}
+            if {one["id"]: one for part in found for one in part}
+            != {one["id"]: one for one in stored.get(document.id, ())}
         ]
 
     def write(self, parsed: Parsed) -> None:
         store, ids, found = self.store, [document.id for document, _ in parsed], self.mentions(parsed)
-        named = {(one["entity"], one["type"], one["name"]) for doc in found for part in doc for one in part if "name" in one}
+        named = {
+            (one["entity"], one["type"], one["name"]) for doc in found for part in doc for one in part if "name" in one
+        }
         entities = [{"id": id, "key": entity_key(id), "type": type, "name": name} for id, type, name in sorted(named)]
         rows = []
         for (document, sentences), mentions in zip(parsed, found, strict=True):

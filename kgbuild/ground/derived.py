@@ -117,7 +117,10 @@ def _candidates(
         spans = [offset for one in arguments for offset in (one.start, one.end)]
         own = {"doc": arguments[0].doc, "relation": relation, "mentions": ids, "spans": spans}
         row = {"mentions": [one.node for one in arguments], "edges": edges, "roles": roles, "claim": claim}
-        yield Derivation(rule.name, origin, digest(shape, ids)), row | {"properties": own | {"wording": arguments[0].wording}}
+        yield (
+            Derivation(rule.name, origin, digest(shape, ids)),
+            row | {"properties": own | {"wording": arguments[0].wording}},
+        )
 
 
 def _votes(rule: Rule, rows: Iterable[Any]) -> Iterator[tuple[Derivation, dict[str, Any]]]:
@@ -143,7 +146,12 @@ def _factors(rule: Rule, rows: Iterable[Any]) -> Iterator[tuple[Derivation, dict
         # The order in which Neo4j collects rows must not make another factor.
         arguments = sorted([*body, head]) if rule.function in _UNORDERED else [*sorted(body), head]
         tied = "" if feature is None or rule.weight is not None else str(feature)[:LONGEST_FEATURE]
-        own = {"rule": rule.name, "function": rule.function, "weight": f"{rule.name}|{tied}", "strength": float(strength)}
+        own = {
+            "rule": rule.name,
+            "function": rule.function,
+            "weight": f"{rule.name}|{tied}",
+            "strength": float(strength),
+        }
         own["layer"] = "fact" if any(is_fact for _, _, is_fact in variables) else "candidate"
         row = {"properties": own, "variables": [id for id, _ in arguments], "negated": [flag for _, flag in arguments]}
         yield Derivation(rule.name, origin, digest(own, arguments)), row

@@ -33,7 +33,9 @@ class Group(NamedTuple):
 
 def read_groups(store: Store, origins: Sequence[str], relations: Sequence[str]) -> list[Group]:
     mentions = {}
-    for language, properties, found in store.run("ground/sentences_with_mentions", origins=origins, relations=relations):
+    for language, properties, found in store.run(
+        "ground/sentences_with_mentions", origins=origins, relations=relations
+    ):
         sentence = as_sentence(properties, language)
         for one in sorted(found, key=lambda one: (one["start"], one["end"], one["type"])):
             mentions[one["id"]] = as_mention(one, sentence)

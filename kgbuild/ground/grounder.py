@@ -4,7 +4,7 @@ Every step can be repeated. The marks that say what is due are cleared only when
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from kgbuild.ground import functions
@@ -38,7 +38,9 @@ class Grounder:
         relations = [(name, one.roles, one.symmetric) for name, one in schema.settings.relations.items()]
         self.versions = {_LABELS: _Version("labels", digest(relations))}
         for function in [*schema.functions_of("features"), *schema.functions_of("supervision")]:
-            self.versions[function.name] = _Version(function.hook.kind, digest(function.checksum, function.hook.targets))
+            self.versions[function.name] = _Version(
+                function.hook.kind, digest(function.checksum, function.hook.targets)
+            )
         planned: dict[str, list[str]] = {}
         for rule in self.rules:
             checksum, old = digest(rule.checksum, rule.reads_known_facts and facts), self.stored.get(rule.name)

@@ -72,7 +72,7 @@ class Factors(NamedTuple):
 
     def followed_by(self, other: "Factors") -> "Factors":
         shifted = other._replace(starts=other.starts[1:] + self.starts[-1])
-        return Factors(*(np.concatenate(pair) for pair in zip(self, shifted, strict=True)))
+        return Factors._make(np.concatenate(pair) for pair in zip(self, shifted, strict=True))
 
 
 @dataclass
@@ -104,4 +104,4 @@ class FactorGraph:
         """Which variables have hard evidence."""
         if not self.observed.any():
             return self.observed
-        return self.observed & (np.maximum.reduceat(self.evidence, self.state_starts[:-1]) == 1)
+        return np.logical_and(self.observed, np.maximum.reduceat(self.evidence, self.state_starts[:-1]) == 1)

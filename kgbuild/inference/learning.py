@@ -24,7 +24,7 @@ class Learned(NamedTuple):
 
 
 class _LogPartition:
-    """log Z of a model and its gradient. Where a part is sampled, the gradient is an estimate and log Z leaves it out."""
+    """log Z of a model and its gradient. A part that is sampled is estimated in the gradient, and not in log Z."""
 
     def __init__(self, model: Model, seed: int) -> None:
         self.model = model

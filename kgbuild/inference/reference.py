@@ -52,7 +52,8 @@ def reference_marginals(graph: FactorGraph) -> Floats:
             for world in itertools.product(*(range(sizes[variable]) for variable in scope))
         ]
         scale = graph.weights[factors.weights[factor]] * factors.strengths[factor]
-        tables.append(DiscreteFactor(scope, sizes[scope], np.exp(scale * np.array(values, float))))
+        energies = scale * np.array(values, float)
+        tables.append(DiscreteFactor(scope, sizes[scope], np.exp(energies - energies.max())))
     joint, everything = factor_product(*tables).normalize(inplace=False), set(range(len(sizes)))
     return np.concatenate(
         [joint.marginalize(list(everything - {one}), inplace=False).values for one in range(len(sizes))]

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from kgbuild.inference.arrays import connected_components
 from kgbuild.inference.graph import Factor, FactorGraph, Factors, Function
 from kgbuild.learn.odds import logit
 from kgbuild.progress import batches
@@ -32,6 +33,20 @@ class Components:
 
     def weights(self) -> dict[str, float]:
         return {one["weight"]: UNLEARNED if one["value"] is None else one["value"] for one, _ in self.factors}
+
+    def parts(self) -> list["Components"]:
+        """Each connected component."""
+        graph, parts = self.own_graph(), dict[int, Components]()
+        roots = connected_components(len(self.variables), graph.factors.starts, graph.factors.variables).tolist()
+        homes = {
+            id: parts.setdefault(root, Components(self.layer, {}, []))
+            for id, root in zip(self.variables, roots, strict=True)
+        }
+        for id, own in self.variables.items():
+            homes[id].variables[id] = own
+        for factor, arguments in self.factors:
+            homes[arguments[0][0]].factors.append((factor, arguments))
+        return list(parts.values())
 
     def own_graph(self) -> FactorGraph:
         """With each variable's bias from the layer below, and with labels as evidence."""
@@ -64,7 +79,7 @@ class Components:
 
 
 def read_components(store: Store, layer: str, ids: Iterable[str]) -> Components:
-    variables, factors, asked, due = {}, {}, set[str](), set(ids)
+    variables, factors, asked, due = dict[str, Mapping[str, Any]](), {}, set[str](), set(ids)
     while due:
         for batch in batches(due, BATCH):
             for factor, arguments in store.run("learn/blankets", layer=layer, ids=batch):

@@ -50,7 +50,9 @@ def read_examples(store: Store, nodes: Sequence[str]) -> dict[str, list[Example]
             for node, id, doc, relation, wording, label, scores, stale, cast in candidates:
                 votes = tuple(sorted({(rule, value) for rule, value, _ in cast}))
                 triggers = frozenset(word for _, _, trigger in cast for word in trigger.split())
-                examples[relation].append(Example(node, id, doc, wording, label, scores, stale, votes, triggers, features))
+                examples[relation].append(
+                    Example(node, id, doc, wording, label, scores, stale, votes, triggers, features)
+                )
     return {relation: sorted(its, key=lambda one: one.id) for relation, its in examples.items()}
 
 

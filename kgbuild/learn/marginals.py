@@ -24,5 +24,7 @@ def _joint_marginals(store: Store, layer: str, seed: int) -> list[tuple[str, flo
     components = read_components(store, layer, ids)
     result = infer(components.own_graph(), seed)
     if unsettled := int(result.unsettled.sum()):
-        log.warning("The sampler did not settle on %d variables. Lower the weights of the rules that join them.", unsettled)
+        log.warning(
+            "The sampler did not settle on %d variables. Lower the weights of the rules that join them.", unsettled
+        )
     return list(zip(components.variables, result.probabilities[1::2].tolist(), strict=True))

@@ -27,7 +27,7 @@ def weigh_rules(store: Store, schema: Schema, grounding: str) -> None:
     for layer in ("candidate", "fact") if learned else ():
         if ids := store.column("learn/rule_variables", layer=layer, rules=learned):
             weights |= _fitted(store, layer, ids, learned, weights, schema.settings.seed)
-    stored = dict(map(tuple, store.run("learn/rule_weights")))
+    stored = store.mapping("learn/rule_weights")
     moved = [id for id, value in weights.items() if id not in stored or abs(stored[id] - value) > _UNCHANGED]
     gone = [id for id in stored if id not in weights]
     with store.transaction():

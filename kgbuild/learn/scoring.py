@@ -59,7 +59,9 @@ def _learn(store: Store, schema: Schema, keep_priors: bool, warm: bool) -> dict[
             elif not keep_priors:
                 prior = training.from_votes(ours, schema.accuracies(name), relation.prior, prior)
             weights, held_out = training.from_labels(ours, prior, values)
-            _replace_weights(store, name, old, {key: [weights.get(key, 0.0), prior.get(key, 0.0)] for key in weights | prior})
+            _replace_weights(
+                store, name, old, {key: [weights.get(key, 0.0), prior.get(key, 0.0)] for key in weights | prior}
+            )
             store.write("learn/set_scores", _score_rows(ours, weights, held_out))
             advance(1)
     for owner, old in stored.items():
@@ -70,7 +72,9 @@ def _learn(store: Store, schema: Schema, keep_priors: bool, warm: bool) -> dict[
 
 
 def _replace_weights(store: Store, owner: str, old: Mapping[str, list[float]], new: Mapping[str, list[float]]) -> None:
-    store.write("learn/set_weights", ([f"{owner}|{name}", *pair] for name, pair in new.items() if old.get(name) != pair))
+    store.write(
+        "learn/set_weights", ([f"{owner}|{name}", *pair] for name, pair in new.items() if old.get(name) != pair)
+    )
     for batch in batches((f"{owner}|{name}" for name in old if name not in new), BATCH):
         store.run("learn/delete_weights", ids=batch)
 
@@ -80,5 +84,7 @@ def _score_rows(examples: Sequence[Example], weights: Weights, held_out: Mapping
         whole, text = one.scored(weights)
         # The blind score is the one that knows nothing of the evidence that an inference rule is fitted to.
         scores = whole, held_out.get(one.id, text if one.label is None else whole)
-        if one.stale or any(old is None or abs(old - new) > _UNCHANGED for old, new in zip(one.scores, scores, strict=True)):
+        if one.stale or any(
+            old is None or abs(old - new) > _UNCHANGED for old, new in zip(one.scores, scores, strict=True)
+        ):
             yield [one.node, *scores, sigmoid(whole) if one.label is None else float(one.label)]

@@ -49,7 +49,7 @@ class _Regression:
         return np.array([weights.get(name, 0.0) for name in self.names])
 
     def scores(self, values: Floats) -> Floats:
-        return np.bincount(self.rows, values[self.columns], self.count)
+        return np.bincount(self.rows, values[self.columns], self.count).astype(float)
 
     def weights(self, values: Floats) -> Weights:
         merged = self.centre | dict(zip(self.names, values.round(4).tolist(), strict=True))
@@ -94,7 +94,7 @@ def from_labels(examples: Sequence[Example], prior: Weights, start: Weights) -> 
     model = _Regression(list(map(_all_features, rows)), prior)
     truth, groups = np.array([float(bool(one.label)) for one in rows]), np.array([_group(one.doc) for one in rows])
     values, l2 = model.fit(truth, None, model.vector(start or prior), groups=groups)
-    held_out = {}
+    held_out: dict[str, float] = {}
     for fold in range(_FOLDS if len(rows) >= FEWEST_HELD_OUT else 0):
         others = model.weights(model.fit(np.where(groups % _FOLDS == fold, np.nan, truth), l2, values)[0])
         held_out |= {one.id: one.scored(others)[0] for one in labelled if _group(one.doc) % _FOLDS == fold}

@@ -50,8 +50,11 @@ def load(store: Store, kind: str, file: str, rows: dict[str, dict[str, Any]]) ->
     checksum = digest(kind, sorted(rows))
     if any(source["file"] == file and source["checksum"] == checksum for source in store.run("load/sources")):
         return LoadReport(len(rows), 0, 0)
-    stored = dict(map(tuple, store.run("load/rows", file=file)))
-    new, gone = [{"id": id, **rows[id]} for id in rows if id not in stored], [stored[id] for id in stored if id not in rows]
+    stored = store.mapping("load/rows", file=file)
+    new, gone = (
+        [{"id": id, **rows[id]} for id in rows if id not in stored],
+        [stored[id] for id in stored if id not in rows],
+    )
     with store.transaction() if len(new) + len(gone) <= _ONE_TRANSACTION else nullcontext():
         store.remember(dirty=True)
         store.run("load/set_source", file=file, kind=kind, checksum=None)

@@ -63,7 +63,9 @@ class MentionFinder:
         for first in range(len(words)):
             before = ""
             for stop in range(first + 1, min(len(words), first + _LONGEST_TERM) + 1):
-                if entry := terms.get(before + words[stop - 1]) or terms.get(before + sentence.lemmas[stop - 1].lower()):
+                if entry := terms.get(before + words[stop - 1]) or terms.get(
+                    before + sentence.lemmas[stop - 1].lower()
+                ):
                     mention = sentence.mention(first, stop, type, "dictionary", entry[1])
                     # "WHO" in a dictionary does not mean "who".
                     if not (len(entry[0]) <= 4 and entry[0].isupper()) or mention.text.isupper():

@@ -45,7 +45,11 @@ def _model(store: Store, _: float) -> Iterator[Fields]:
     return store.stream(query_text("publish/model"), {})
 
 
-_KINDS: dict[str, Callable[[Store, float], Iterator[Fields]]] = {"facts": _facts, "mentions": _mentions, "model": _model}
+_KINDS: dict[str, Callable[[Store, float], Iterator[Fields]]] = {
+    "facts": _facts,
+    "mentions": _mentions,
+    "model": _model,
+}
 
 
 def rows_of(store: Store, kind: str, minimum: float) -> Iterator[Fields]:
@@ -62,7 +66,18 @@ def columns_of(kind: str, settings: Settings) -> list[str]:
     if kind == "facts":
         return ["relation", *roles, "probability", "sentence", "source", "page", "doc", *ids, "evidence"]
     if kind == "mentions":
-        return ["label", "relation", *texts, "probability", "sentence", "source", "page", "doc", *roles, "sentence_start"]
+        return [
+            "label",
+            "relation",
+            *texts,
+            "probability",
+            "sentence",
+            "source",
+            "page",
+            "doc",
+            *roles,
+            "sentence_start",
+        ]
     return ["relation", "feature", "value"]
 
 

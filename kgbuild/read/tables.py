@@ -46,7 +46,7 @@ def read_terms(path: Path) -> dict[str, str]:
         # A spreadsheet quotes a term that holds its separator.
         terms = [line[1:-1].replace('""', '"') if re.fullmatch('".*"', line) else line for line in lines]
         return {term: term for term in terms}
-    named = {}
+    named: dict[str, str] = {}
     for _, row in read_rows(path, ["name"]):
         if name := str(row.get("name", "")).strip():
             named |= {name: name, str(row.get("alias", name)).strip(): name}

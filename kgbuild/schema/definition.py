@@ -39,7 +39,9 @@ class Schema:
         """What each of a relation's supervision rules claims for itself."""
         hooks = {one.name: one.hook for one in self.functions_of("supervision")}
         functions = {name: hook.accuracy for name, hook in hooks.items() if relation in hook.targets}
-        return functions | {rule.name: rule.accuracy for rule in self.rules_of("supervision") if rule.relation == relation}
+        return functions | {
+            rule.name: rule.accuracy for rule in self.rules_of("supervision") if rule.relation == relation
+        }
 
 
 def read_schema(folder: Path) -> Schema:

@@ -72,6 +72,12 @@ class _Phrase:
                 parts.append(f"{_START}{_BARRIER}{roles.index(element[1:-1])}{_FIELD}")
             else:
                 options = [word if word in _POS else word.lower().replace("’", "'") for word in element.split("|")]
+                # spaCy takes "married" in "is married to" for an adjective, which is its own lemma.
+                options += [
+                    re.sub("e?$", "ed", re.sub("(?<=[^aeiou])y$", "i", word), count=1)
+                    for word in options
+                    if len(word) > 3
+                ]
                 self.words.update(options)
                 self.required += [] if repeat else [options]
                 choice = "|".join(map(re.escape, options))
@@ -93,7 +99,11 @@ class _Phrase:
 def _labeller(phrases: list[_Phrase], unless: list[_Phrase], symmetric: bool, label: bool) -> _Labeller:
     def vote(candidate: Candidate) -> Vote | None:
         trigger = _first_trigger(phrases, candidate, symmetric)
-        return None if trigger is None or _first_trigger(unless, candidate, symmetric) is not None else Vote(label, trigger)
+        return (
+            None
+            if trigger is None or _first_trigger(unless, candidate, symmetric) is not None
+            else Vote(label, trigger)
+        )
 
     return vote
 
@@ -150,13 +160,19 @@ def _spell(candidate: Candidate, symmetric: bool) -> tuple[list[str], list[str]]
             records[mention.first : mention.stop] = [""] * (mention.stop - mention.first)
             records[mention.first] = f"{_START}{_BARRIER}{position}{_FIELD}"
         readings.append("".join(records[max(0, ordered[0].first - 12) : ordered[-1].stop + 12]))
-    top = sentence.path(ordered[0].head, ordered[-1].head)[1] if len(arguments) > 1 else sentence.heads[ordered[0].head]
+    up, top, down = sentence.path(
+        ordered[0].head, ordered[-1].head if len(arguments) > 1 else sentence.heads[ordered[0].head]
+    )
     around = range(max(0, ordered[0].first - NEAR), min(len(records), ordered[0].stop + NEAR))
     stretch = candidate.between if len(arguments) > 1 else around
-    if any(sentence.words[token] in NEGATIONS for token in (*stretch, *sentence.children[top])):
+    # German puts a clause's main verb at its end.
+    verbs = [token for token in (*up, *down) if sentence.deps[token] == "oc" and sentence.pos[token] == "VERB"]
+    attached = [child for token in (top, *verbs) for child in sentence.children[token]]
+    if any(sentence.words[token] in NEGATIONS for token in (*stretch, *attached)):
         return readings, []
     if len(arguments) > 1 and any(token in stretch for token in barriers):
         return readings, []
     # "A and B married" has its trigger outside the pair, on the word that governs both.
     joined = any(mention.head == top for mention in arguments) and sentence.deps[ordered[-1].head] in ("conj", "cj")
-    return readings, ["".join(records[stretch.start : stretch.stop]), records[sentence.heads[top] if joined else top]]
+    governors = [sentence.heads[top] if joined else top, *verbs]
+    return readings, ["".join(records[stretch.start : stretch.stop]), *(records[token] for token in governors)]

@@ -17,7 +17,18 @@ from kgbuild.read.files import read_text
 FILE_NAME = "kgbuild.yaml"
 DEFAULT_MODELS = {"en": "en_core_web_md", "de": "de_core_news_md"}
 # Arguments are columns in rules and exports, beside these.
-_RESERVED_ROLES = {"doc", "relation", "label", "complete", "probability", "sentence", "source", "page", "evidence", "id"}
+_RESERVED_ROLES = {
+    "doc",
+    "relation",
+    "label",
+    "complete",
+    "probability",
+    "sentence",
+    "source",
+    "page",
+    "evidence",
+    "id",
+}
 
 
 def plain_name(relation: str) -> str:
@@ -111,7 +122,7 @@ class SettingsFile:
         for key in keys:
             if isinstance(node, dict) and key in node or isinstance(node, list) and isinstance(key, int):
                 line = (getattr(node, "lc").data or {}).get(key, [line])[0]  # noqa: B009
-                node = node[key]
+                node = node[key]  # type: ignore[index]
                 found.append(str(key))
         return error_at(self.path, line + 1, f"{'.'.join(found)}: {cause}" if found else cause)
 

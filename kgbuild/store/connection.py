@@ -69,6 +69,9 @@ class Store:
     def column(self, name: str, /, **parameters: Any) -> list[Any]:
         return [row[0] for row in self.run(name, **parameters)]
 
+    def mapping(self, name: str, /, **parameters: Any) -> dict[Any, Any]:
+        return {row[0]: row[1] for row in self.run(name, **parameters)}
+
     def write(self, name: str, rows: Iterable[object], /, **parameters: Any) -> None:
         """Runs a query that takes $rows, a batch at a time."""
         for batch in batches(rows, BATCH):
@@ -117,7 +120,10 @@ class Store:
     @contextmanager
     def _session(self, access: str, fetch_size: int = -1) -> Iterator[neo4j.Session]:
         options: dict[str, Any] = {"database": self.login.database, "bookmark_manager": self._bookmarks}
-        with self._translated(), self._driver.session(default_access_mode=access, fetch_size=fetch_size, **options) as one:
+        with (
+            self._translated(),
+            self._driver.session(default_access_mode=access, fetch_size=fetch_size, **options) as one,
+        ):
             yield one
 
     @contextmanager

@@ -9,10 +9,15 @@ from kgbuild.store.connection import Store, query_text
 FORMAT = 1
 OLDEST_SERVER = (5, 26)
 LABELS = (
-    "Document Sentence Mention Entity Candidate Fact Variable Factor Features Weight Vote Rule Label KnownFact Alias "
-    "SavedWeight Source Change Pending Stale"
+    "Document Sentence Mention Entity Candidate Fact Variable Factor Features Weight Vote Rule Label KnownFact "
+    "Alias SavedWeight Source Change Pending Stale"
 ).split()
 _ELSEWHERE = "Name an empty database in NEO4J_DATABASE, or unset NEO4J_URI to use the project's own server."
+
+
+def require_known_format(format: int) -> None:
+    if format > FORMAT:
+        raise KgbuildError(f"This store has format {format}; this kgbuild reads {FORMAT}. Upgrade kgbuild.")
 
 
 def claim(store: Store, project: str, id_file: Path) -> None:
@@ -28,8 +33,7 @@ def claim(store: Store, project: str, id_file: Path) -> None:
         store.run("store/single_owner")
         owners = store.run("store/claim", project=project, format=FORMAT)
     owner = owners[0]["state"]
-    if owner["format"] > FORMAT:
-        raise KgbuildError(f"This store has format {owner['format']}; this kgbuild reads {FORMAT}. Upgrade kgbuild.")
+    require_known_format(owner["format"])
     if owner["project"] != project:
         raise KgbuildError(
             f"{uri} holds another kgbuild project. {_ELSEWHERE} "

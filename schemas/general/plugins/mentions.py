@@ -7,15 +7,18 @@ from kgbuild.plugin import Sentence, mentions
 
 _MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\.?"
 _DAY = r"\d\d?(?:st|nd|rd|th)?"
+_YEAR = r"(?:1\d\d\d|20\d\d)"
 _DATE = re.compile(
-    rf"\b(?:(?:{_DAY} (?:of )?)?{_MONTH},? (?:{_DAY},? ?)?(?:of )?|\d\d?[./]\d\d?[./])?(?:1\d\d\d|20\d\d)(?:-\d\d-\d\d)?\b"
+    rf"\b(?:(?:{_DAY} (?:of )?)?{_MONTH},? (?:{_DAY},? ?)?(?:of )?|\d\d?[./]\d\d?[./])?{_YEAR}(?:-\d\d-\d\d)?\b"
 )
 _TYPED = ("PERSON", "ORG", "GPE", "LOC", "NORP", "DATE", "LANGUAGE")
 _OTHER_NAMES = ("FAC", "PRODUCT", "WORK_OF_ART", "EVENT", "LAW")
 _TITLES = set(
-    "mr mrs ms miss dr prof professor sir jr sr president vice chief executive officer ceo coo cfo cto director "
-    "chairman chair founder co manager managing senior partner board bachelor master masters phd ph.d mba b.a b.s m.a "
-    "m.s ba bs ma ms degree science arts general minister prime secretary inc ltd llc".split()
+    (
+        "mr mrs ms miss dr prof professor sir jr sr president vice chief executive officer ceo coo cfo cto director "
+        "chairman chair founder co manager managing senior partner board bachelor master masters phd ph.d mba b.a b.s "
+        "m.a m.s ba bs ma ms degree science arts general minister prime secretary inc ltd llc"
+    ).split()
 )
 
 

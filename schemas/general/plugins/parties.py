@@ -4,7 +4,9 @@ import re
 
 from kgbuild.plugin import Candidate, Vote, supervision
 
-_PARTY = re.compile(r"(?i)\b(?:party|democrat|democratic|republican|labour|conservative|liberal|socialist|communist)s?\b")
+_PARTY = re.compile(
+    r"(?i)\b(?:party|democrat|democratic|republican|labour|conservative|liberal|socialist|communist)s?\b"
+)
 _TIES = {"member", "politician", "join", "represent", "leader", "lead", "elect", "candidate", "belong", "senator"}
 
 

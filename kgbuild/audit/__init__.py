@@ -1,0 +1,1 @@
+"""`kgbuild check`: derives everything again without writing, and compares."""
