@@ -19,5 +19,5 @@ def file_errors(name: str | PathLike[str] = "") -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        place = error.filename or name
+        place = error.filename2 or error.filename or name
         raise KgbuildError(f"{place}: {error.strerror or error}" if place else str(error)) from error

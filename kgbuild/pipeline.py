@@ -28,6 +28,7 @@ def infer(store: Store, schema: Schema, full: bool) -> Changes:
     report_unused_labels(store)
     score(store, schema, digest(grounder.checksum_of("features", "supervision"), loaded.get("model")), full)
     weigh_rules(store, schema, grounder.checksum_of("inference"))
+    store.run("learn/drop_snapshots", all=full)
     infer_readings(store, seed)
     conclude(store, schema)
     # The marks go last, so that a run that is killed leaves the next one all that it needs to know.

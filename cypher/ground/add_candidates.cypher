@@ -1,8 +1,12 @@
 // Records derivations of candidates, and creates the candidates that are new.
 UNWIND $rows AS row
-MATCH (origin) WHERE elementId(origin) = row.origin
 MERGE (candidate:Variable {id: row.id})
-CREATE (candidate)-[:DERIVED_FROM {rule: row.rule}]->(origin)
+WITH candidate, row
+CALL (candidate, row) {
+  UNWIND row.derivations AS derivation
+  MATCH (origin) WHERE elementId(origin) = derivation[1]
+  CREATE (candidate)-[:DERIVED_FROM {rule: derivation[0]}]->(origin)
+}
 WITH candidate, row WHERE candidate.relation IS NULL
 SET candidate:Candidate:Stale, candidate += row.properties
 WITH candidate, row

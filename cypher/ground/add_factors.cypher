@@ -1,8 +1,12 @@
 // Records derivations of factors, and creates the factors that are new.
 UNWIND $rows AS row
-MATCH (origin) WHERE elementId(origin) = row.origin
 MERGE (factor:Factor {id: row.id})
-CREATE (factor)-[:DERIVED_FROM {rule: row.rule}]->(origin)
+WITH factor, row
+CALL (factor, row) {
+  UNWIND row.derivations AS derivation
+  MATCH (origin) WHERE elementId(origin) = derivation[1]
+  CREATE (factor)-[:DERIVED_FROM {rule: derivation[0]}]->(origin)
+}
 WITH factor, row WHERE factor.rule IS NULL
 SET factor += row.properties
 WITH factor, row

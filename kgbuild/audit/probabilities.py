@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from kgbuild.inference.marginals import infer
 from kgbuild.inference.reference import reference_marginals
-from kgbuild.learn.blankets import read_components
+from kgbuild.learn.blankets import read_blankets
 from kgbuild.learn.examples import read_examples
 from kgbuild.learn.odds import sigmoid, support
 from kgbuild.learn.scoring import weights_for
@@ -46,15 +46,15 @@ def _own_faults(store: Store) -> Iterator[str]:
 def _joint_faults(store: Store, rules: list[str]) -> Iterator[str]:
     """Components too large or too many for pgmpy are inferred afresh, with another seed."""
     for layer, result in (("candidate", "reading"), ("fact", "probability")):
-        everything = read_components(store, layer, store.column("learn/rule_variables", layer=layer, rules=rules))
+        everything = read_blankets(store, layer, store.column("learn/rule_variables", layer=layer, rules=rules))
         if not everything.variables:
             continue
         fresh, by_pgmpy = infer(everything.own_graph(), seed=12345), 0
         wanted = dict(zip(everything.variables, fresh.probabilities[1::2].tolist(), strict=True))
-        for part in everything.parts():
+        for part in everything.components():
             if len(part.variables) <= _LARGEST_FOR_PGMPY and (by_pgmpy := by_pgmpy + 1) <= _MOST_FOR_PGMPY:
                 wanted.update(zip(part.variables, reference_marginals(part.own_graph())[1::2].tolist(), strict=True))
             tolerance = _ROUNDING if len(part.variables) <= 8 else _SAMPLING
             for id, own in part.variables.items():
-                if not abs((own[result] or 0.0) - wanted[id]) <= tolerance:
+                if not abs((getattr(own, result) or 0.0) - wanted[id]) <= tolerance:
                     yield "variables whose marginal is not what their factors give"

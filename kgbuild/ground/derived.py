@@ -55,7 +55,10 @@ def derive(
 
 
 def add(store: Store, kind: str, derived: Derived) -> None:
-    rows = [{**key._asdict(), **row} for key, row in sorted(derived.items(), key=lambda item: item[0])]
+    by_id: dict[str, dict[str, Any]] = {}  # a query does not see in one row what it wrote for another
+    for (rule, origin, id), row in derived.items():
+        by_id.setdefault(id, {"id": id, "derivations": [], **row})["derivations"].append([rule, origin])
+    rows = by_id.values()
     if kind != "candidates":
         store.write("ground/add_votes" if kind == "supervision" else "ground/add_factors", rows)
         return

@@ -70,6 +70,13 @@ class Factors(NamedTuple):
             np.ones(count),
         )
 
+    def without(self, variables: Flags) -> "Factors":
+        """Those that are over none of these variables."""
+        sizes, kept = np.diff(self.starts), ~np.logical_or.reduceat(variables[self.variables], self.starts[:-1])
+        edges = np.repeat(kept, sizes)
+        arguments = starts_of(sizes[kept]), self.variables[edges], self.values[edges]
+        return Factors(self.functions[kept], *arguments, self.weights[kept], self.strengths[kept])
+
     def followed_by(self, other: "Factors") -> "Factors":
         shifted = other._replace(starts=other.starts[1:] + self.starts[-1])
         return Factors._make(np.concatenate(pair) for pair in zip(self, shifted, strict=True))
@@ -96,6 +103,10 @@ class FactorGraph:
         """`truth` is each variable's evidence for being true, or NaN where there is none."""
         evidence = np.nan_to_num(np.stack([1 - truth, truth], 1).ravel())
         return FactorGraph(2 * np.arange(len(truth) + 1), ~np.isnan(truth), evidence, factors, weights, fixed)
+
+    def truth(self) -> Floats:
+        """What `boolean` was given."""
+        return np.where(self.observed, self.evidence[1::2], np.nan)
 
     def for_states(self, per_variable: Flags) -> Flags:
         return np.repeat(per_variable, np.diff(self.state_starts))

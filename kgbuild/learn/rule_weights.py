@@ -42,11 +42,11 @@ def _fitted(
     store: Store, layer: str, ids: list[str], rules: list[str], given: dict[str, float], seed: int
 ) -> dict[str, float]:
     from kgbuild.inference.learning import learn
-    from kgbuild.learn.blankets import UNLEARNED, read_components
+    from kgbuild.learn.blankets import UNLEARNED, read_blankets
 
-    components = read_components(store, layer, ids)
+    components = read_blankets(store, layer, ids)
     weights = {id: given.get(id, UNLEARNED) for id in sorted(components.weights())}
-    free = {factor["weight"] for factor, _ in components.factors if factor["rule"] in rules}
+    free = {factor.weight for factor in components.factors if factor.rule in rules}
     rows = (row for batch in batches(components.variables, BATCH) for row in store.run("learn/evidence", ids=batch))
     evidence = {id: _bias_and_truth(witnesses) for id, witnesses in rows}
     biases, truth = zip(*(evidence[id] for id in components.variables), strict=True)

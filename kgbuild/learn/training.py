@@ -20,6 +20,7 @@ WEAK_L2 = 4.0
 SMALLEST_WEIGHT = 0.01  # a smaller one gets no node
 _LOOSE = 0.1  # the bias and the votes are few, and need less holding back than words do
 _FOLDS = 3
+_FEW = 10  # positives; from fewer, the text cannot tell what else is like them
 
 
 class _Regression:
@@ -76,11 +77,12 @@ def from_votes(examples: Sequence[Example], declared: Mapping[str, float], prior
     values, _ = text.fit(truth, WEAK_L2, text.vector(start or weights))
     # No vote is no verdict: where the text reads like the positives, the rules may just have missed it.
     unvoted = np.array([not one.votes for one in examples])
-    missed = unvoted * np.clip(np.vectorize(sigmoid)(text.scores(values)) * 2 - prior, prior, 0.9)
+    positives = [one for one in examples if any(label for _, label in one.votes)]
+    boost = 2 * len(positives) / (len(positives) + _FEW)
+    missed = np.clip(boost * np.vectorize(sigmoid)(text.scores(values)) - prior, prior, 0.9)
     weights = text.weights(text.fit(np.where(unvoted, missed, truth), WEAK_L2, values)[0])
     # The text learned from the votes, so a vote adds only what the text does not say of such candidates already.
-    positives = [one.scored(weights)[1] for one in examples if any(label for _, label in one.votes)]
-    weights[ANY_POSITIVE] = -float(np.mean(positives))
+    weights[ANY_POSITIVE] = -float(np.mean([one.scored(weights)[1] for one in positives]))
     voted = _Regression([_all_features(one) for one in examples if one.votes], weights)
     return voted.weights(voted.fit(truth[~unvoted], WEAK_L2, only_votes=True)[0])
 

@@ -1,0 +1,57 @@
+"""What the benchmarks share. Each takes a folder that holds score.py, factor_graphs.py and data/."""
+
+import argparse
+import json
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+from kgbuild import Project
+
+KGBUILD = [sys.executable, "-m", "kgbuild"]
+
+
+def arguments(description, **options):
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("shared", type=lambda text: Path(text).resolve(), help="holds score.py and data/")
+    for name, option in options.items():
+        parser.add_argument(f"--{name}", **option)
+    return parser.parse_args()
+
+
+def run(*command):
+    return subprocess.run(list(map(str, command)), check=True, stdout=subprocess.PIPE, text=True).stdout
+
+
+def timed(function, *parameters):
+    began = time.perf_counter()
+    function(*parameters)
+    return time.perf_counter() - began
+
+
+def read_rows(path):
+    with path.open(encoding="utf-8") as file:
+        return [json.loads(line) for line in file]
+
+
+def write_rows(path, rows):
+    path.write_text("".join(json.dumps(row) + "\n" for row in rows), "utf-8")
+    return path
+
+
+@contextmanager
+def scratch_project(schema):
+    """With its own server, which is up."""
+    with tempfile.TemporaryDirectory() as folder, Project.init(folder, schema) as project:
+        try:
+            project.db.start()
+            yield project
+        finally:
+            project.db.stop()
+
+
+def write_shape(shared, shape, folder, seed):
+    run(sys.executable, shared / "factor_graphs.py", "write", shape, folder, "--seed", seed)

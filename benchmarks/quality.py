@@ -1,0 +1,47 @@
+"""F1 of the sentence-level claims at probability 0.5, beside spaCy with logistic regression."""
+
+import hashlib
+import json
+import sys
+
+import peer
+from common import arguments, read_rows, run, scratch_project, write_rows
+
+
+def in_training_half(document):
+    return hashlib.sha256(document["id"].encode()).digest()[0] % 2 == 0
+
+
+SETS = {
+    "knowledgenet": ("general", lambda one: one["fold"] != 3, ("PERSON", "ORG", "GPE", "LOC", "NORP", "DATE"), True),
+    "spouses": ("spouses", in_training_half, ("PERSON",), False),
+}
+
+
+def main():
+    given = arguments(__doc__, set={"choices": SETS, "required": True})
+    (schema, trains, types, pronouns), data = SETS[given.set], given.shared / "data" / given.set
+    documents = read_rows(data / "documents.jsonl")
+    training = {one["id"] for one in documents if trains(one)}
+    labels = [one for one in read_rows(data / "labels.jsonl") if one["doc"] in training]
+    with scratch_project(schema) as project:
+        folder = project.folder
+        project.ingest(data / "documents.jsonl")
+        if given.set == "spouses":  # only the peer gets the labels
+            project.load("facts", data / "facts.csv")
+        else:
+            project.load("labels", write_rows(folder / "labels.jsonl", labels))
+        project.infer()
+        project.export("mentions", folder / "kgbuild.jsonl", 0.05)
+        write_rows(folder / "peer.jsonl", peer.predict(documents, labels, types, pronouns))
+        scored = write_rows(folder / "scored.jsonl", (one for one in documents if not trains(one)))
+        for name in ("kgbuild", "peer"):
+            files = data / "labels.jsonl", folder / f"{name}.jsonl"
+            result = json.loads(run(sys.executable, given.shared / "score.py", "relations", *files, "--docs", scored))
+            print(
+                f"{name:8}", *(f"{key} {result[key]:.3f}" for key in ("f1", "precision", "recall", "calibration_error"))
+            )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,3 @@
+// Notes what has changed since a snapshot was taken.
+MATCH (snapshot) WHERE elementId(snapshot) = $node
+SET snapshot.touched = $touched, snapshot.written = $written
