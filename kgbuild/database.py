@@ -1,5 +1,6 @@
 """A project's database: its own server, or the one that the environment names."""
 
+import gc
 import os
 import secrets
 from collections.abc import Iterator
@@ -83,8 +84,14 @@ class Database:
 
     @contextmanager
     def writing(self) -> Iterator[Store]:
-        with self.exclusive(), self.reading() as store:
-            yield store
+        thresholds = gc.get_threshold()
+        # Rows come by the million and hold no cycles. Searching them for some again and again took a third of the time.
+        gc.set_threshold(200_000, 20, 100)
+        try:
+            with self.exclusive(), self.reading() as store:
+                yield store
+        finally:
+            gc.set_threshold(*thresholds)
 
     @contextmanager
     def exclusive(self) -> Iterator[None]:

@@ -6,5 +6,5 @@ ON CREATE SET list:Features, list.rule = row.rule, list.version = row.version, l
 WITH list, row
 UNWIND row.candidates AS id
 MATCH (candidate:Variable {id: id})
-SET candidate:Stale
+SET candidate:Stale, candidate.score = null
 CREATE (list)-[:OVER]->(candidate)

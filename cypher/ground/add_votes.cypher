@@ -10,5 +10,6 @@ CALL (vote, row) {
 WITH vote, row WHERE vote.rule IS NULL
 MATCH (candidate:Variable {id: row.candidate})
 MATCH (document:Document {id: candidate.doc})
-SET vote.rule = row.derivations[0][0], vote.label = row.label, vote.trigger = row.trigger, candidate:Stale, document:Pending
+SET vote.rule = row.derivations[0][0], vote.label = row.label, vote.trigger = row.trigger,
+    candidate:Stale, candidate.score = null, document:Pending
 CREATE (vote)-[:VOTES_ON]->(candidate)

@@ -2,7 +2,7 @@
 UNWIND $rows AS row
 MATCH (candidate:Variable {id: row.id})
 MATCH (document:Document {id: candidate.doc})
-SET candidate.label = row.label, candidate:Stale, document:Pending
+SET candidate.label = row.label, candidate:Stale, candidate.score = null, document:Pending
 WITH candidate, row
 CALL (candidate) { MATCH (candidate)<-[old:LABELS]-() DELETE old }
 CALL (candidate, row) {

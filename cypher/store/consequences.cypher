@@ -2,7 +2,7 @@
 MATCH (node) WHERE elementId(node) IN $nodes
 CALL (node) {
   MATCH (node)-[:VOTES_ON|OVER|SUPPORTS]->(variable)
-  SET variable:Stale
+  SET variable:Stale, variable.score = CASE WHEN node:Vote OR node:Features THEN null ELSE variable.score END
 }
 CALL (node) {
   MATCH (node)-[:VOTES_ON*0..1]->(candidate:Candidate)

@@ -57,7 +57,7 @@ def ingest(store: Store, schema: Schema, inputs: Iterable[Input], sync: bool, fo
             earlier = stored_sentences(store, [one.id for one in edited if stored[one.id][1] == writer.parser(one)])
             yield from (writer.job(one, earlier[one.id]) for one in due)
 
-    _parse_and_write(writer, jobs())
+    _parse_and_write(writer, jobs(), same_settings=store.state().get("settings") == writer.checksum)
     if sync:
         report.removed = remove(store, sorted(_gone(store, schema.folder, inputs, unread) - seen.keys()))
     if report.updated:
@@ -73,10 +73,10 @@ def _objection(document: Document, writer: Writer, seen: Mapping[str, tuple[str,
     return None
 
 
-def _parse_and_write(writer: Writer, jobs: Iterable[Job]) -> None:
+def _parse_and_write(writer: Writer, jobs: Iterable[Job], same_settings: bool) -> None:
     with progress_bar("Parsing documents") as advance:
         for parsed in parse_in_batches(jobs):
-            writer.write([(job.document, sentences) for job, sentences in parsed])
+            writer.write([(job.document, sentences) for job, sentences in parsed], same_settings)
             advance(len(parsed))
 
 
@@ -118,7 +118,7 @@ def refresh(store: Store, schema: Schema) -> None:
             parsed = [document for document, parser in documents if parser == writer.parser(document)]
             sentences = stored_sentences(store, [document.id for document in parsed])
             if differing := writer.differing([(document, sentences[document.id]) for document in parsed]):
-                writer.write(differing)
+                writer.write(differing, same_settings=False)
             store.run("corpus/confirm", ids=[document.id for document in parsed], settings=writer.checksum)
             for document, parser in documents:
                 if cause := _objection(document, writer, {}):
@@ -129,6 +129,6 @@ def refresh(store: Store, schema: Schema) -> None:
     # Looking through every document would make a small update cost as much as the corpus is large.
     if store.state().get("settings") != writer.checksum:
         store.remember(settings=None)
-        _parse_and_write(writer, jobs())
+        _parse_and_write(writer, jobs(), same_settings=False)
         store.remember(settings=writer.checksum)
     cascade.sweep_entities(store)

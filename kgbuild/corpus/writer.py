@@ -59,7 +59,7 @@ class Writer:
             != {one["id"]: one for one in stored.get(document.id, ())}
         ]
 
-    def write(self, parsed: Parsed) -> None:
+    def write(self, parsed: Parsed, same_settings: bool) -> None:
         store, ids, found = self.store, [document.id for document, _ in parsed], self.mentions(parsed)
         named = {
             (one["entity"], one["type"], one["name"]) for doc in found for part in doc for one in part if "name" in one
@@ -75,8 +75,10 @@ class Writer:
             rows.append({"document": document_properties(document, **own), "sentences": parts})
         with store.transaction():
             store.run("corpus/note_settings", settings=self.checksum)
-            replaced = store.column("corpus/sentence_nodes", ids=ids)
-            cascade.delete(store, replaced)
+            if replaced := store.column("corpus/sentence_nodes", ids=ids):
+                texts = [{"id": document.id, "sentences": [one.text for one in its]} for document, its in parsed]
+                store.write("corpus/discount_edit", texts if same_settings else ())
+                cascade.delete(store, replaced)
             store.write("corpus/write_entities", entities)
             for batch in batches(rows, 200):
                 store.run("corpus/write_documents", rows=batch)

@@ -13,7 +13,8 @@ from kgbuild.inference.model import Model, condition
 
 DEFAULT_L2 = 1.0
 L2_LADDER = 4.0 ** np.arange(4, -3, -1)
-FEWEST_HELD_OUT = 25
+FEWEST_HELD_OUT, ENOUGH_HELD_OUT = 10, 500
+_STEP_PRICE = 1.0  # nats
 FOLDS = 5
 STOCHASTIC_STEPS = 400
 
@@ -64,11 +65,14 @@ def learn(
     stiffness: Floats | None = None,
     groups: Ints | None = None,
     start: Floats | None = None,
+    unchosen_l2: float = DEFAULT_L2,
+    tolerance: float = 1e-8,
     seed: int = 0,
 ) -> Learned:
     """The penalty on a weight is l2 x stiffness x (its distance from the graph's weight)^2 / 2.
 
-    With no `l2`, the one that best predicts held-out evidence is taken. Variables of one group are held out together.
+    With no `l2`, the one that best predicts held-out evidence is taken, or `unchosen_l2` where there is too little.
+    Variables of one group are held out together.
     """
     if graph.fixed.all() or not graph.observed.any():
         return Learned(graph.weights, l2 or 0.0)
@@ -80,20 +84,22 @@ def learn(
     loss = _Loss(graph, taught, seed)
     if l2 is None:
         groups = np.random.default_rng(seed).integers(FOLDS, size=count) if groups is None else groups
-        held_out = groups[components] % FOLDS == 0
-        l2 = _choose_l2(graph, taught & ~loss.free.sampled, held_out, stiffness)
-    return Learned(_minimise(loss, graph, l2 * stiffness, start), l2)
+        l2 = _choose_l2(graph, taught & ~loss.free.sampled, groups[components] % FOLDS, stiffness) or unchosen_l2
+    return Learned(_minimise(loss, graph, l2 * stiffness, start, tolerance), l2)
 
 
-def _choose_l2(graph: FactorGraph, usable: Flags, held_out: Flags, stiffness: Floats) -> float:
-    parts = usable & ~held_out, usable & held_out
-    if min((graph.observed & part).sum() for part in parts) < FEWEST_HELD_OUT:
-        return DEFAULT_L2
-    training, validation = (_Loss(graph, part, 0) for part in parts)
-    weights, losses = graph.weights, list[float]()
-    for l2 in L2_LADDER:
-        weights = _minimise(training, graph, l2 * stiffness, weights, tolerance=1e-5)
-        losses.append(validation(weights)[0])
+def _choose_l2(graph: FactorGraph, usable: Flags, folds: Ints, stiffness: Floats) -> float | None:
+    sizes = np.bincount(folds, graph.observed & usable, FOLDS)
+    if sizes.sum() - sizes.max() < FEWEST_HELD_OUT:
+        return None
+    # One fold says enough of much evidence; of little, all take their turn.
+    turns = [fold for fold in range(FOLDS) if sizes[fold] and sizes[:fold].sum() < ENOUGH_HELD_OUT]
+    splits = [[_Loss(graph, usable & part, 0) for part in (folds != fold, folds == fold)] for fold in turns]
+    fits, losses = [graph.weights] * len(splits), list[float]()
+    for step, l2 in enumerate(L2_LADDER):
+        fits = [_minimise(split[0], graph, l2 * stiffness, fit, 1e-5) for split, fit in zip(splits, fits, strict=True)]
+        # A weaker penalty has to earn its place, or luck in a few labels would undo what was known before.
+        losses.append(sum(split[1](fit)[0] for split, fit in zip(splits, fits, strict=True)) + step * _STEP_PRICE)
         if len(losses) > 2 and losses[-1] > losses[-2]:
             break
     best = int(np.argmin(losses))
@@ -104,7 +110,7 @@ def _choose_l2(graph: FactorGraph, usable: Flags, held_out: Flags, stiffness: Fl
     return float(L2_LADDER[best] * 4 ** ((after - before) / (2 * (before - 2 * at + after))))
 
 
-def _minimise(loss: _Loss, graph: FactorGraph, penalties: Floats, start: Floats, tolerance: float = 1e-8) -> Floats:
+def _minimise(loss: _Loss, graph: FactorGraph, penalties: Floats, start: Floats, tolerance: float) -> Floats:
     from scipy.optimize import minimize  # slow to import, and most updates learn nothing
 
     moving = np.flatnonzero(~graph.fixed & (loss.curvature > 0))
@@ -124,13 +130,14 @@ def _minimise(loss: _Loss, graph: FactorGraph, penalties: Floats, start: Floats,
     if loss.stochastic:
         # Adam on persistent chains, averaged over the second half.
         momentum, scale, total = np.zeros_like(point), np.zeros_like(point), np.zeros_like(point)
-        for step in range(1, STOCHASTIC_STEPS + 1):
+        steps = min(STOCHASTIC_STEPS, 100 + 10 * len(moving))
+        for step in range(1, steps + 1):
             gradient = objective(point)[1]
             momentum += 0.2 * (gradient - momentum)
             scale += max(0.05, 1 / step) * (gradient**2 - scale)
             point = point - 0.1 / (1 + step / 25) * momentum / (np.sqrt(scale) + 1e-9) / units
-            total += point * (2 * step > STOCHASTIC_STEPS)
-        point = total / (STOCHASTIC_STEPS / 2)
+            total += point * (2 * step > steps)
+        point = total / (steps / 2)
     else:
         options = {"maxiter": 500, "ftol": tolerance, "gtol": 1e-6, "maxcor": 6}
         point = minimize(objective, point, jac=True, method="L-BFGS-B", options=options).x

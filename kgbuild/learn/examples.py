@@ -22,7 +22,6 @@ class Example(NamedTuple):
     wording: str
     label: bool | None
     scores: list[float | None]  # as stored: with and without supervision's own say
-    stale: bool
     votes: tuple[tuple[str, bool], ...]  # (rule, label)
     triggers: frozenset[str]
     features: tuple[str, ...]
@@ -47,12 +46,10 @@ def read_examples(store: Store, nodes: Sequence[str]) -> dict[str, list[Example]
     for batch in batches(nodes, BATCH):
         for listed, candidates in store.run("learn/examples", nodes=batch):
             features = tuple(sorted(set(map(sys.intern, listed)) - {BIAS}))
-            for node, id, doc, relation, wording, label, scores, stale, cast in candidates:
+            for node, id, doc, relation, wording, label, scores, cast in candidates:
                 votes = tuple(sorted({(rule, value) for rule, value, _ in cast}))
                 triggers = frozenset(word for _, _, trigger in cast for word in trigger.split())
-                examples[relation].append(
-                    Example(node, id, doc, wording, label, scores, stale, votes, triggers, features)
-                )
+                examples[relation].append(Example(node, id, doc, wording, label, scores, votes, triggers, features))
     return {relation: sorted(its, key=lambda one: one.id) for relation, its in examples.items()}
 
 

@@ -1,10 +1,13 @@
 """Infers in two layers: what sentences say, and then which facts hold."""
 
 from kgbuild.learn.odds import support
-from kgbuild.store.connection import Store
+from kgbuild.progress import batches
+from kgbuild.store.connection import BATCH, Store
 
 
 def infer_readings(store: Store, seed: int) -> None:
+    for nodes in batches(store.column("learn/stale_candidates", scored=True)[0], 4 * BATCH):
+        store.run("learn/set_own_readings", nodes=nodes)
     _infer_joined(store, "candidate", seed)
 
 

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from kgbuild.learn.examples import BIAS, Example, Weights, read_examples
-from kgbuild.learn.odds import sigmoid
 from kgbuild.progress import batches, log, progress_bar
 from kgbuild.resources import digest
 from kgbuild.schema.definition import Schema
@@ -25,7 +24,7 @@ def score(store: Store, schema: Schema, grounding: str, full: bool) -> None:
         counts = _learn(store, schema, keep_priors=not anew, warm=not full)
         store.remember(learned=signature, changed=0 if anew else state["changed"], relabelled=0, **counts)
         return
-    for nodes in batches(store.column("learn/stale_candidates")[0], BATCH):
+    for nodes in batches(store.column("learn/stale_candidates", scored=False)[0], BATCH):
         for relation, examples in read_examples(store, nodes).items():
             store.write("learn/set_scores", _score_rows(examples, weights_for(store, relation, examples), {}))
 
@@ -84,7 +83,5 @@ def _score_rows(examples: Sequence[Example], weights: Weights, held_out: Mapping
         whole, text = one.scored(weights)
         # The blind score is the one that knows nothing of the evidence that an inference rule is fitted to.
         scores = whole, held_out.get(one.id, text if one.label is None else whole)
-        if one.stale or any(
-            old is None or abs(old - new) > _UNCHANGED for old, new in zip(one.scores, scores, strict=True)
-        ):
-            yield [one.node, *scores, sigmoid(whole) if one.label is None else float(one.label)]
+        if any(old is None or abs(old - new) > _UNCHANGED for old, new in zip(one.scores, scores, strict=True)):
+            yield [one.node, *scores]

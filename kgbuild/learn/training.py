@@ -4,7 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
-from itertools import chain
+from itertools import chain, repeat
+from typing import Any
 
 import numpy as np
 
@@ -20,6 +21,7 @@ WEAK_L2 = 4.0
 SMALLEST_WEIGHT = 0.01  # a smaller one gets no node
 _LOOSE = 0.1  # the bias and the votes are few, and need less holding back than words do
 _FOLDS = 3
+_TOLERANCE = 1e-6  # of the loss; this leaves 99% of the probabilities within 0.004 of their optimum
 _FEW = 10  # positives; from fewer, the text cannot tell what else is like them
 
 
@@ -31,7 +33,7 @@ class _Regression:
         self.centre = dict(centre)
         self.names = sorted(name for name, count in counts.items() if count >= fewest or name in centre)
         numbers = {name: number for number, name in enumerate(self.names)}
-        columns = np.fromiter((numbers.get(name, -1) for row in rows for name in row), np.int64, counts.total())
+        columns = np.fromiter(map(numbers.get, chain.from_iterable(rows), repeat(-1)), np.int64, counts.total())
         self.rows = np.repeat(np.arange(len(rows)), list(map(len, rows)))[columns >= 0]
         self.columns, self.count = columns[columns >= 0], len(rows)
         self.prior = np.array([centre.get(name, 0.0) for name in self.names])
@@ -39,12 +41,12 @@ class _Regression:
         self.stiffness = np.where(self.is_vote | [name == BIAS for name in self.names], _LOOSE, 1.0)
 
     def fit(
-        self, truth: Floats, l2: float | None, start: Floats | None = None, only_votes: bool = False, **options: object
+        self, truth: Floats, l2: float | None, start: Floats | None = None, only_votes: bool = False, **options: Any
     ) -> tuple[Floats, float]:
         """Rows whose truth is NaN are left out."""
         fixed = ~self.is_vote & only_votes
         graph = FactorGraph.boolean(truth, Factors.features(self.rows, self.columns), self.prior, fixed)
-        return learn(graph, l2, stiffness=self.stiffness, start=start, **options)  # type: ignore[arg-type]
+        return learn(graph, l2, stiffness=self.stiffness, start=start, **options)
 
     def vector(self, weights: Mapping[str, float]) -> Floats:
         return np.array([weights.get(name, 0.0) for name in self.names])
@@ -74,13 +76,13 @@ def from_votes(examples: Sequence[Example], declared: Mapping[str, float], prior
     truth = np.array([_weak_truth(one, accuracies, prior) for one in examples])
     # The text learns without seeing the votes, and half the time without the words that caused them.
     text = _Regression([(BIAS, *_masked(one)) for one in examples], weights, fewest=2)
-    values, _ = text.fit(truth, WEAK_L2, text.vector(start or weights))
+    values, _ = text.fit(truth, WEAK_L2, text.vector(start or weights), tolerance=_TOLERANCE)
     # No vote is no verdict: where the text reads like the positives, the rules may just have missed it.
     unvoted = np.array([not one.votes for one in examples])
     positives = [one for one in examples if any(label for _, label in one.votes)]
     boost = 2 * len(positives) / (len(positives) + _FEW)
     missed = np.clip(boost * np.vectorize(sigmoid)(text.scores(values)) - prior, prior, 0.9)
-    weights = text.weights(text.fit(np.where(unvoted, missed, truth), WEAK_L2, values)[0])
+    weights = text.weights(text.fit(np.where(unvoted, missed, truth), WEAK_L2, values, tolerance=_TOLERANCE)[0])
     # The text learned from the votes, so a vote adds only what the text does not say of such candidates already.
     weights[ANY_POSITIVE] = -float(np.mean([one.scored(weights)[1] for one in positives]))
     voted = _Regression([_all_features(one) for one in examples if one.votes], weights)
@@ -95,7 +97,11 @@ def from_labels(examples: Sequence[Example], prior: Weights, start: Weights) -> 
     rows = distinct(labelled)
     model = _Regression(list(map(_all_features, rows)), prior)
     truth, groups = np.array([float(bool(one.label)) for one in rows]), np.array([_group(one.doc) for one in rows])
-    values, l2 = model.fit(truth, None, model.vector(start or prior), groups=groups)
+    # A handful of labels may teach a model that knows nothing, but must not overturn one that rules have taught.
+    taught = any(name != BIAS and not name.startswith(VOTE) for name in prior)
+    values, l2 = model.fit(
+        truth, None, model.vector(start or prior), groups=groups, unchosen_l2=16.0 if taught else 1.0
+    )
     held_out: dict[str, float] = {}
     for fold in range(_FOLDS if len(rows) >= FEWEST_HELD_OUT else 0):
         others = model.weights(model.fit(np.where(groups % _FOLDS == fold, np.nan, truth), l2, values)[0])
