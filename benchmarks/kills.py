@@ -64,11 +64,9 @@ def main():
         wanted_nodes, wanted = contents(project)
     print(f"{kills.total()} kills: {dict(kills)}")
     print(
-        f"of {wanted_nodes.total()} nodes, {(wanted_nodes - nodes).total()} lost, {(nodes - wanted_nodes).total()} extra"
+        f"{wanted_nodes.total()} nodes: {(wanted_nodes - nodes).total()} lost, {(nodes - wanted_nodes).total()} extra"
     )
-    print(
-        f"largest gap in probability {max(abs(figures[id] - wanted[id]) for id in wanted):.4f}; check: {faults or 'sound'}"
-    )
+    print(f"largest difference {max(abs(figures[id] - wanted[id]) for id in wanted):.4f}; check: {faults or 'sound'}")
 
 
 if __name__ == "__main__":

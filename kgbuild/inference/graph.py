@@ -115,4 +115,4 @@ class FactorGraph:
         """Which variables have hard evidence."""
         if not self.observed.any():
             return self.observed
-        return np.logical_and(self.observed, np.maximum.reduceat(self.evidence, self.state_starts[:-1]) == 1)
+        return np.asarray(self.observed & (np.maximum.reduceat(self.evidence, self.state_starts[:-1]) == 1))

@@ -45,7 +45,8 @@ def visits(gains: Floats, seed: int) -> Floats:
             if odds[proposed] >= odds[current] or odds[proposed] > odds[current] * np.random.random():
                 current = proposed
             shares[current] += 1
-    return shares / shares.sum()
+    shares /= shares.sum()
+    return shares
 
 
 @compiled

@@ -1,4 +1,4 @@
-"""Writes the marginals of joined variables. A large component keeps a snapshot, and is then read only where it changes."""
+"""Writes the marginals of joined variables. A large component keeps a snapshot, and is read only where it changes."""
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping
