@@ -1,5 +1,6 @@
 """The command line."""
 
+import io
 import logging
 import os
 import sys
@@ -12,6 +13,8 @@ def main() -> None:
     from kgbuild.cli.commands import app
     from kgbuild.cli.output import printable
 
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # exports are UTF-8 in any locale
     log.addHandler(logging.StreamHandler())
     try:
         app(prog_name="kgbuild")

@@ -31,9 +31,12 @@ def _text(row: Fields, column: str, longest: int = LONGEST_ID) -> str:
     return re.sub("[\ud800-\udfff]", "\ufffd", text)
 
 
-def _number(row: Fields, column: str) -> float:
+def _number(row: Fields, column: str, whole: bool = True) -> float:
+    text = str(row.get(column)).strip().lstrip("'")
+    if whole and re.fullmatch(r"\d{1,3}(?:[,.'\s]\d{3})+", text):
+        text = re.sub(r"\D", "", text)
     try:
-        number = float(str(row.get(column)).lstrip("'").replace(",", "."))
+        number = float(text.replace(",", "."))
     except ValueError:
         number = math.nan
     if not math.isfinite(number):
@@ -75,13 +78,13 @@ def _fact(row: Fields, settings: Settings) -> dict[str, Any]:
 
 
 def _alias(row: Fields, _: Settings) -> dict[str, Any]:
-    entity, count = _text(row, "entity"), _number(row, "count") if "count" in row else 1.0
+    entity, count = " ".join(_text(row, "entity").split()), _number(row, "count") if "count" in row else 1.0
     return {"key": name_key(_text(row, "alias")), "entity": entity, "entityKey": name_key(entity), "count": count}
 
 
 def _weight(row: Fields, _: Settings) -> dict[str, Any]:
     feature = unguarded(str(row.get("feature", "")))
-    return {"weight": f"{_text(row, 'relation')}|{feature}", "value": _number(row, "value")}
+    return {"weight": f"{_text(row, 'relation')}|{feature}", "value": _number(row, "value", whole=False)}
 
 
 KINDS = {

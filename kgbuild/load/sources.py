@@ -43,6 +43,8 @@ def read_source(kind: str, path: Path, settings: Settings) -> dict[str, dict[str
         if not any(map(settings.relation_named, relations)):
             hint = suggestion(min(relations), list(settings.relations))
             raise error_at(path, None, f"kgbuild.yaml has no relation '{min(relations)}'. {hint}")
+    elif kind == "facts" and not any(map(settings.relation_named, {row["relation"] for row in rows.values()})):
+        log.warning("%s has no fact of a relation in kgbuild.yaml, so it gives no true examples.", path)
     return rows
 
 

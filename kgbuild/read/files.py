@@ -2,6 +2,7 @@
 
 import io
 import lzma
+import math
 import re
 import zlib
 from collections.abc import Iterator
@@ -68,7 +69,9 @@ def read_lines(path: Path) -> Iterator[str]:
 def _encoding(data: bytes, path: Path) -> str:
     from charset_normalizer import from_bytes
 
-    match = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0, preemptive_behaviour=False).best()
+    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
+    # In our order, not by its guess at the language, which takes short mixed UTF-8 for Windows-1252.
+    match = min(matches, key=lambda one: _ENCODINGS.index(one.encoding), default=None)
     if match is None or "\0" in str(match):
-        raise error_at(path, None, "this is not text in UTF-8, UTF-16 or Windows-1252")
-    return "utf-8-sig" if match.encoding in ("utf_8", "ascii") else match.encoding
+        raise error_at(path, None, "this holds NUL bytes, or is not text in UTF-8, UTF-16 or Windows-1252")
+    return "utf-8-sig" if match.encoding == "utf_8" else match.encoding

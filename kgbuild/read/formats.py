@@ -28,6 +28,7 @@ def _markdown(path: Path) -> Extracted:
     from markdown_it import MarkdownIt
 
     source = re.sub(r"\A---\n[\w-]+:.*?\n---\n", "", read_text(path), flags=re.DOTALL)  # front matter
+    source = re.sub("[\x01-\x08\x0b\x0c\x0e-\x1f]", " ", source)  # lxml refuses control characters
     rendered = MarkdownIt("commonmark").enable(["table", "strikethrough"]).render(source)
     return Extracted(_blocks_of(html.fragment_fromstring(rendered, create_parent="div")))
 

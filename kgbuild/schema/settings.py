@@ -2,6 +2,7 @@
 
 import difflib
 import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -32,7 +33,7 @@ _RESERVED_ROLES = {
 
 
 def plain_name(relation: str) -> str:
-    return re.sub(r"[\s-]+", "_", relation.strip().lower())
+    return "_".join(re.findall(r"\w+", unicodedata.normalize("NFKC", relation).lower())) or relation
 
 
 def _name(text: str) -> str:
