@@ -3,6 +3,7 @@
 import json
 import os
 import secrets
+import shutil
 import socket
 import subprocess
 import sys
@@ -22,6 +23,8 @@ from kgbuild.runtime.jars import neo4j_folder
 USERNAME = "neo4j"
 _STARTED = "Started."
 _START_ATTEMPTS = 3  # another program may take a port between our choosing and the server's binding it
+_PATIENCE = 120  # seconds for a clean shutdown
+_LEAST_SPACE = 2**21  # bytes
 _JVM_OPTIONS = [
     "-Dfile.encoding=UTF-8",
     "-XX:+UseParallelGC",
@@ -69,6 +72,7 @@ class Server:
     def start(self) -> Address:
         """Returns once the server answers. One that is already up is left alone."""
         with self.lock:
+            self._require_space()
             for _ in range(_START_ATTEMPTS):
                 running, address = self.process(), self.address()
                 if running and address and self._wait(running):
@@ -90,7 +94,12 @@ class Server:
             for process in ours:
                 with suppress(psutil.NoSuchProcess):
                     process.terminate()
+                deadline = time.monotonic() + _PATIENCE
                 while _alive(process):
+                    # On a full disk it retries its last checkpoint for ever. Its log makes a kill safe.
+                    if time.monotonic() > deadline or self._disk_is_full():
+                        with suppress(psutil.NoSuchProcess):
+                            process.kill()
                     time.sleep(0.1)
             return bool(ours)
 
@@ -172,12 +181,21 @@ class Server:
         locale = {"LC_ALL": "C.UTF-8"} if sys.platform == "linux" else {}
         return {**os.environ, **locale, "NEO4J_HOME": str(self.home), "NEO4J_CONF": str(self.home / "conf")}
 
+    def _disk_is_full(self) -> bool:
+        return shutil.disk_usage(self.home.parent).free < _LEAST_SPACE
+
+    def _require_space(self) -> None:
+        if self._disk_is_full():
+            advice = "What was stored is safe. Free some space, run `kgbuild db stop`, and run the command again."
+            raise KgbuildError(f"The disk that holds {self.home} is full. {advice}")
+
     def _console(self) -> str:
         return self.output.read_text("utf-8", errors="replace")
 
     def _wait(self, process: psutil.Process) -> bool:
         """No timeout: recovery after a crash takes as long as it takes."""
         while _alive(process):
+            self._require_space()
             console = self._console()
             if _STARTED in console and "shutdown initiated" not in console:
                 return True

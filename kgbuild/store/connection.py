@@ -158,5 +158,8 @@ def _explained(error: Neo4jError, uri: str) -> KgbuildError:
         return KgbuildError(f"{message}\nFor the project's own server, run `kgbuild db stop` and set KGBUILD_HEAP=4g.")
     if code.startswith("Neo.ClientError.Statement") or code.startswith("Neo.ClientError.Procedure"):
         return QueryError(message)
-    advice = "What was stored is safe. Check that its disk is not full, restart it, and run the command again."
+    advice = (
+        "What was stored is safe. If the server's disk is full, free some space. Then restart it "
+        "(`kgbuild db stop`, if it is the project's own), and run the command again."
+    )
     return KgbuildError(f"Neo4j at {uri} failed: {message}\n{advice}")
