@@ -20,7 +20,11 @@ def blocks(page):
 
 def test_every_command_and_named_query_is_listed():
     commands, text = get_command(app).commands, (DOCS / "commands.md").read_text("utf-8")
-    names = [*commands, *(f"db {name}" for name in commands["db"].commands), *(p.stem for p in CYPHER.glob("analysis/*"))]
+    names = [
+        *commands,
+        *(f"db {name}" for name in commands["db"].commands),
+        *(p.stem for p in CYPHER.glob("analysis/*")),
+    ]
     assert [name for name in names if f"`{name}" not in text] == []
 
 

@@ -72,8 +72,9 @@ def test_gibbs_marginals_agree_with_pgmpy(seed):
     np.testing.assert_allclose(estimates[free], reference_marginals(graph)[free], atol=0.02)
 
 
-def test_a_tightly_tied_clique_moves_as_a_block():
-    graph = boolean_graph(16, [*all_pairs(range(16), 0), Factor(Function.IS_TRUE, [(0, 1)], 1)], [3, 0.7])
+@pytest.mark.parametrize(("size", "tie"), [(16, 3), (40, 0.3)])
+def test_a_tightly_tied_clique_moves_as_a_block(size, tie):
+    graph = boolean_graph(size, [*all_pairs(range(size), 0), Factor(Function.IS_TRUE, [(0, 1)], 1)], [tie, 0.7])
     result = infer(graph)
     assert result.sampled.all() and not result.unsettled.any()
     np.testing.assert_allclose(result.probabilities[1::2], 1 / (1 + np.exp(-1.4)), atol=0.02)
