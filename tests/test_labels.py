@@ -100,6 +100,7 @@ def test_loading_again_applies_the_difference_and_unloading_takes_all_back(new_p
         ),
         ("facts", "f.csv", "subject,relation,object\nA,spouse,B\nA,spouse,\n", "line 3.*'object'"),
         ("facts", "f.csv", "a,b,c\n", "line 1.*header"),
+        ("model", "m.csv", "relation,feature,value\nceo,bias,-2\n", "other relations"),
     ],
 )
 def test_a_faulty_file_is_refused_whole(new_project, kind, name, content, message):

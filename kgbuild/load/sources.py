@@ -45,6 +45,8 @@ def read_source(kind: str, path: Path, settings: Settings) -> dict[str, dict[str
             raise error_at(path, None, f"kgbuild.yaml has no relation '{min(relations)}'. {hint}")
     elif kind == "facts" and not any(map(settings.relation_named, {row["relation"] for row in rows.values()})):
         log.warning("%s has no fact of a relation in kgbuild.yaml, so it gives no true examples.", path)
+    elif kind == "model" and not any(row["weight"].partition("|")[0] in settings.relations for row in rows.values()):
+        raise error_at(path, None, "the model is for other relations than those in kgbuild.yaml")
     return rows
 
 
