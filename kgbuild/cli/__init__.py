@@ -1,5 +1,7 @@
 """The command line."""
 
+import atexit
+import gc
 import io
 import logging
 import os
@@ -10,6 +12,8 @@ from kgbuild.progress import log
 
 
 def main() -> None:
+    gc.set_threshold(200_000, 20, 100)  # imports make many objects and no garbage
+    atexit.register(gc.freeze)  # and the last collection would walk them all again
     from kgbuild.cli.commands import app
     from kgbuild.cli.output import printable
 
