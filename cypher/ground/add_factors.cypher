@@ -11,6 +11,7 @@ WITH factor, row WHERE factor.rule IS NULL
 SET factor += row.properties
 WITH factor, row
 UNWIND range(0, size(row.variables) - 1) AS position
-MATCH (variable:Variable {id: row.variables[position]})
+MATCH (variable) WHERE elementId(variable) = row.variables[position][0]
+CREATE (factor)-[:OVER {position: position, negated: row.variables[position][1]}]->(variable)
+WITH DISTINCT variable
 SET variable:Stale
-CREATE (factor)-[:OVER {position: position, negated: row.negated[position]}]->(variable)

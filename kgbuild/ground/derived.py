@@ -86,7 +86,8 @@ def _projection(rule: Rule, columns: list[str]) -> str:
     if rule.kind == "supervision":
         return f"candidate.id, candidate:Candidate, candidate.relation, label, {optional('trigger')}"
     variables = "variables" if "variables" in columns else "[] + body + head"
-    return f"[_one IN {variables} | [_one.id, _one:Candidate, _one:Fact]], {optional('feature', 'strength', 'negated')}"
+    wrong = f"any(_one IN {variables} WHERE NOT _one:Variable)"
+    return f"{wrong}, [_one IN {variables} | [_one.id, elementId(_one), _one:Fact]], {optional('feature', 'strength', 'negated')}"
 
 
 def _fault(rule: Rule, cause: str) -> KgbuildError:
@@ -135,16 +136,17 @@ def _votes(rule: Rule, rows: Iterable[Any]) -> Iterator[tuple[Derivation, dict[s
 
 
 def _factors(rule: Rule, rows: Iterable[Any]) -> Iterator[tuple[Derivation, dict[str, Any]]]:
-    for origin, variables, feature, strength, negated in rows:
-        if not variables or any(is_candidate is None for _, is_candidate, _ in variables):
+    for origin, is_wrong, variables, feature, strength, negated in rows:
+        if not variables or any(node is None for _, node, _ in variables):
             continue
-        if not all(is_candidate or is_fact for _, is_candidate, is_fact in variables):
+        if is_wrong:
             raise _fault(rule, "each variable must be a Candidate or a Fact node")
         strength, negated = 1.0 if strength is None else strength, negated or [False] * len(variables)
         if not isinstance(strength, int | float) or not math.isfinite(strength):
             raise _fault(rule, "`strength` must be a number")
         if not isinstance(negated, list) or [type(flag) for flag in negated] != [bool] * len(variables):
             raise _fault(rule, "`negated` must be a list with true or false for each variable")
+        nodes = {id: node for id, node, _ in variables}
         *body, head = zip((id for id, _, _ in variables), negated, strict=True)
         # The order in which Neo4j collects rows must not make another factor.
         arguments = sorted([*body, head]) if rule.function in _UNORDERED else [*sorted(body), head]
@@ -156,5 +158,5 @@ def _factors(rule: Rule, rows: Iterable[Any]) -> Iterator[tuple[Derivation, dict
             "strength": float(strength),
         }
         own["layer"] = "fact" if any(is_fact for _, _, is_fact in variables) else "candidate"
-        row = {"properties": own, "variables": [id for id, _ in arguments], "negated": [flag for _, flag in arguments]}
+        row = {"properties": own, "variables": [(nodes[id], flag) for id, flag in arguments]}
         yield Derivation(rule.name, origin, digest(own, arguments)), row
