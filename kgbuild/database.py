@@ -85,7 +85,7 @@ class Database:
     @contextmanager
     def writing(self) -> Iterator[Store]:
         thresholds = gc.get_threshold()
-        # Rows come by the million and hold no cycles. Searching them for some again and again took a third of the time.
+        # Rows come by the million and hold no cycles. Searching them for some again and again is wasted time.
         gc.set_threshold(200_000, 20, 100)
         try:
             with self.exclusive(), self.reading() as store:

@@ -87,7 +87,8 @@ def _projection(rule: Rule, columns: list[str]) -> str:
         return f"candidate.id, candidate:Candidate, candidate.relation, label, {optional('trigger')}"
     variables = "variables" if "variables" in columns else "[] + body + head"
     wrong = f"any(_one IN {variables} WHERE NOT _one:Variable)"
-    return f"{wrong}, [_one IN {variables} | [_one.id, elementId(_one), _one:Fact]], {optional('feature', 'strength', 'negated')}"
+    extras = optional("feature", "strength", "negated")
+    return f"{wrong}, [_one IN {variables} | [_one.id, elementId(_one), _one:Fact]], {extras}"
 
 
 def _fault(rule: Rule, cause: str) -> KgbuildError:
