@@ -16,9 +16,9 @@ def default(candidate: Candidate) -> Iterator[str]:
     arguments = candidate.arguments
     for position, mention in enumerate(arguments):
         yield from (f"arg{position}_{feature}" for feature in _argument(mention))
-    for other in candidate.sentence.mentions:
-        if other.source in ("dictionary", "pattern") and not any(map(other.overlaps, arguments)):
-            yield f"listed_{'between' if other.first in candidate.between else 'outside'}:{other.type}"
+    for listed in candidate.sentence.mentions:
+        if listed.source in ("dictionary", "pattern") and not any(map(listed.overlaps, arguments)):
+            yield f"listed_{'between' if listed.first in candidate.between else 'outside'}:{listed.type}"
     if len(arguments) == 1:
         yield from _surroundings(arguments[0])
     for (one, first), (other, second) in combinations(enumerate(arguments), 2):
