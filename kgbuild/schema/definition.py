@@ -53,14 +53,14 @@ def read_schema(folder: Path) -> Schema:
             if not (folder / type.dictionary).is_file():
                 raise file.error(["mentions", name, "dictionary"], f"there is no file {folder / type.dictionary}")
             dictionaries[name] |= read_terms(folder / type.dictionary)
-    written = [read_rule(path, f"rules/{path.stem}", settings) for path in _files(folder / "rules", ".cypher")]
+    written = [read_rule(path, f"rules/{path.stem}", settings) for path in files_in(folder / "rules", ".cypher")]
     functions = load_plugin(PLUGINS / "features.py", "", settings)
-    for path in _files(folder / "plugins", ".py"):
+    for path in files_in(folder / "plugins", ".py"):
         functions += load_plugin(path, "plugins/", settings)
     for name, relation in settings.relations.items():
         functions += phrase_rules(name, relation, file)
     return Schema(folder, settings, file, dictionaries, [*implied_rules(settings, written), *written], functions)
 
 
-def _files(folder: Path, suffix: str) -> list[Path]:
+def files_in(folder: Path, suffix: str) -> list[Path]:
     return sorted(path for path in folder.glob("[!.]*") if path.suffix.lower() == suffix)
