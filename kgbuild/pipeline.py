@@ -22,7 +22,7 @@ def infer(store: Store, schema: Schema, full: bool) -> Changes:
         return Changes()
     loaded, seed = versions(store), schema.settings.seed
     grounder = Grounder(store, schema, loaded.get("facts"), full)
-    store.remember(dirty=True, **({"settings": None} if full else {}))
+    store.remember(dirty=True)
     refresh(store, schema)
     grounder.ground()
     report_unused_labels(store)

@@ -7,7 +7,6 @@ from kgbuild.corpus.nodes import Properties, document_properties, entity_key, me
 from kgbuild.load.anchors import anchor_labels
 from kgbuild.parse.mentions import MentionFinder
 from kgbuild.parse.parser import Job
-from kgbuild.progress import batches
 from kgbuild.read.documents import Document
 from kgbuild.resources import digest
 from kgbuild.schema.definition import Schema
@@ -80,6 +79,5 @@ class Writer:
                 store.write("corpus/discount_edit", texts if same_settings else ())
                 cascade.delete(store, replaced)
             store.write("corpus/write_entities", entities)
-            for batch in batches(rows, 200):
-                store.run("corpus/write_documents", rows=batch)
+            store.write("corpus/write_documents", rows)
             anchor_labels(store, ids)

@@ -10,7 +10,7 @@ from kgbuild.inference.arrays import Floats, Ints, compiled, group_by
 from kgbuild.inference.model import Joints
 
 WIDEST_FACTOR = 40  # variables; fitting a factor's messages is cubic in them
-_TOLERANCE = 0.02  # a variable passes a change on once its log-odds have moved this much, at even odds
+_TOLERANCE = 0.02  # a variable passes a change on once its log-odds have moved this much
 _MOST_PASSES = 50  # over all factors
 
 

@@ -11,12 +11,11 @@ from typing import Any, TextIO
 
 from kgbuild.errors import KgbuildError, error_at, file_errors
 from kgbuild.read.files import COMPRESSIONS, format_of
-from kgbuild.read.tables import Fields, guarded
+from kgbuild.read.tables import TABLE_FORMATS, Fields, guarded
 from kgbuild.schema.settings import Settings, suggestion
 from kgbuild.store.connection import Store, query_text
 
 _SEPARATORS = {"csv": ",", "tsv": "\t"}
-_FORMATS = ("jsonl", "ndjson", "json", *_SEPARATORS)
 
 
 def _facts(store: Store, minimum: float) -> Iterator[Fields]:
@@ -84,8 +83,8 @@ def columns_of(kind: str, settings: Settings) -> list[str]:
 def write_rows(rows: Iterable[Fields], path: Path, columns: Sequence[str]) -> int:
     """To standard output as JSONL if the path is `-`. Returns how many there were."""
     format, count = "jsonl" if str(path) == "-" else format_of(path), 0
-    if format not in _FORMATS:
-        raise error_at(path, None, f"the name must end in one of .{', .'.join(_FORMATS)}")
+    if format not in TABLE_FORMATS:
+        raise error_at(path, None, f"the name must end in one of .{', .'.join(TABLE_FORMATS)}")
     # The byte order mark tells Excel that this is UTF-8.
     with file_errors(path), _opened(path, "utf-8-sig" if format in _SEPARATORS else "utf-8") as file:
         table = csv.writer(file, delimiter=_SEPARATORS.get(format, ","))
