@@ -1,6 +1,7 @@
 """What the benchmarks share. Each takes a folder that holds score.py, factor_graphs.py and data/."""
 
 import argparse
+import hashlib
 import json
 import subprocess
 import sys
@@ -20,6 +21,10 @@ def arguments(description, **options):
     for name, option in options.items():
         parser.add_argument(f"--{name}", **option)
     return parser.parse_args()
+
+
+def in_training_half(document):
+    return hashlib.sha256(document["id"].encode()).digest()[0] % 2 == 0
 
 
 def run(*command):

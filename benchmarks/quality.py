@@ -1,15 +1,10 @@
 """F1 of the sentence-level claims at probability 0.5, beside spaCy with logistic regression."""
 
-import hashlib
 import json
 import sys
 
 import peer
-from common import arguments, read_rows, run, scratch_project, write_rows
-
-
-def in_training_half(document):
-    return hashlib.sha256(document["id"].encode()).digest()[0] % 2 == 0
+from common import arguments, in_training_half, read_rows, run, scratch_project, write_rows
 
 
 SETS = {

@@ -11,10 +11,11 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from kgbuild.errors import KgbuildError, file_errors
+from kgbuild.migration import migrate
 from kgbuild.progress import log
 from kgbuild.runtime.server import USERNAME, Server
 from kgbuild.store.connection import ConnectionLost, Login, Store
-from kgbuild.store.ownership import claim
+from kgbuild.store.ownership import FORMAT, claim
 
 
 class Database:
@@ -76,6 +77,9 @@ class Database:
             store = Store(self.login())
             try:
                 claim(store, self._id(), self.id_file)
+                if store.state()["format"] < FORMAT:
+                    with self.exclusive():
+                        migrate(store)
             except BaseException:
                 store.close()
                 raise

@@ -9,6 +9,10 @@ class KgbuildError(Exception):
     """A fault that the user can mend. The message names the place, the cause and the way out."""
 
 
+class NotFound(KgbuildError):
+    """There is no document or entity of that id."""
+
+
 def error_at(file: str | PathLike[str], line: int | None, cause: str) -> KgbuildError:
     return KgbuildError(f"{file}, line {line}: {cause}" if line else f"{file}: {cause}")
 

@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple, TypeVar
 
+from kgbuild.grammar.clauses import is_asserted
 from kgbuild.text import Candidate, Mention, Sentence, name_key
 
-__all__ = ["Candidate", "Mention", "Sentence", "Vote", "features", "mentions", "name_key", "supervision"]
+__all__ = ["Candidate", "Mention", "Sentence", "Vote", "features", "is_asserted", "mentions", "name_key", "supervision"]
 
 DEFAULT_ACCURACY = 0.85
 

@@ -9,18 +9,25 @@ from typing import Any, Self
 
 from kgbuild import backup, pipeline
 from kgbuild.corpus import ingest
+from kgbuild.corpus.ingest import IngestReport
 from kgbuild.database import Database
 from kgbuild.errors import KgbuildError, file_errors
 from kgbuild.ground.grounder import Grounder
+from kgbuild.ground.open_relations import PREFIX
+from kgbuild.knowledge.settle import settle_if_small
+from kgbuild.link import decisions
 from kgbuild.load import sources
+from kgbuild.load.nodes import read_nodes
 from kgbuild.progress import log
 from kgbuild.publish import export
+from kgbuild.publish.entities import describe_entity
 from kgbuild.publish.relationships import Changes
-from kgbuild.read.documents import Input, file_name
+from kgbuild.read.documents import Input, file_name, one_document
 from kgbuild.read.tables import Fields
 from kgbuild.resources import CYPHER, SCHEMAS
-from kgbuild.schema.definition import read_schema
-from kgbuild.schema.settings import DEFAULT_MODELS, FILE_NAME, read_settings, suggestion
+from kgbuild.schema import predicates
+from kgbuild.schema.definition import Schema, files_checksum, read_schema
+from kgbuild.schema.settings import DEFAULT_MODELS, FILE_NAME, plain_name, read_settings, suggestion
 from kgbuild.store.connection import query_text
 
 _Path = str | PathLike[str]
@@ -35,6 +42,7 @@ class Project:
             advice = "Start a project with `kgbuild init FOLDER`, or name one with `kgbuild -C FOLDER`."
             raise KgbuildError(f"{self.folder} has no {FILE_NAME}. {advice}")
         self.db = Database(self.folder)
+        self._kept: tuple[Schema, str] | None = None
 
     @classmethod
     def init(cls, folder: _Path, schema: str = "blank", language: str | None = None) -> Self:
@@ -67,9 +75,7 @@ class Project:
         """Closes the connection. The server stays up until `db.stop()`."""
         self.db.disconnect()
 
-    def ingest(
-        self, *inputs: Input | Iterable[Input], sync: bool = False, format: str | None = None
-    ) -> ingest.IngestReport:
+    def ingest(self, *inputs: Input | Iterable[Input], sync: bool = False, format: str | None = None) -> IngestReport:
         """Adds or updates documents: paths, `-` for standard input, or dicts with an id and a text.
 
         What cannot be read is listed in the report's `problems`, and the rest is stored.
@@ -80,7 +86,7 @@ class Project:
             Grounder(store, schema, None)  # finds a faulty rule before an hour of parsing, not after
             report = ingest.ingest(store, schema, flat, sync, format)
             if report.removed:
-                pipeline.conclude(store, schema)
+                pipeline.revisit(store, pipeline.conclude(store, schema))
         return report
 
     def remove(self, *ids: str) -> int:
@@ -88,19 +94,74 @@ class Project:
         schema = read_schema(self.folder)
         with self.db.writing() as store:
             count = ingest.remove(store, list(dict.fromkeys(map(str, ids))))
-            pipeline.conclude(store, schema)
+            pipeline.revisit(store, pipeline.conclude(store, schema))
         return count
 
-    def load(self, kind: str, file: _Path) -> sources.LoadReport:
-        """Loads labels, facts, aliases or a model. Loading a file again applies what has changed in it."""
-        rows = sources.read_source(kind, Path(file), read_settings(self.folder)[0])
+    def add(self, document: Mapping[str, Any]) -> tuple[IngestReport, Changes]:
+        """Ingests one document and infers, in less time than the two calls take."""
+        schema = self._unchanged_schema()
         with self.db.writing() as store:
-            return sources.load(store, kind, file_name(Path(file), self.folder), rows)
+            report = ingest.ingest(store, schema, [document], False, None)
+            if report.problems:
+                raise KgbuildError(report.problems[0])
+            return report, pipeline.infer(store, schema, False)
+
+    def extract(self, text: str | Mapping[str, Any], min_probability: float = 0.5) -> dict[str, list[Fields]]:
+        """A text's `links` and `mentions`, and what is `known` of its entities. The text is not stored."""
+        from kgbuild import article  # slow to import
+
+        schema, document = self._unchanged_schema(), one_document(text)
+        with self.db.writing() as store:
+            if not pipeline.is_current(store, schema):
+                log.info("Inferring first, as changes wait.")
+                pipeline.infer(store, schema, False)
+            return article.extract(store, schema, document, min_probability)
+
+    def warm_up(self) -> None:
+        """Loads the models and plans the queries, so that the next call need not."""
+        from kgbuild import article
+
+        self.infer()
+        with self.db.writing() as store:
+            article.rehearse(store, self._unchanged_schema())
+
+    def _unchanged_schema(self) -> Schema:
+        """For calls that take milliseconds: read again only if its files have changed."""
+        if not self._kept or files_checksum(self._kept[0]) != self._kept[1]:
+            schema = read_schema(self.folder)
+            self._kept = schema, files_checksum(schema)
+        return self._kept[0]
+
+    def load(self, kind: str, file: _Path) -> sources.LoadReport:
+        """Loads labels, links, entities, aliases, facts, rdf or a model. A file loaded again applies what changed."""
+        tables = sources.read_source(kind, Path(file), read_settings(self.folder)[0])
+        with self.db.writing() as store:
+            report = sources.load(store, kind, file_name(Path(file), self.folder), tables)
+            settle_if_small(store)
+        return report
+
+    def load_nodes(
+        self,
+        label: str,
+        name: str = "name",
+        id: str | None = None,
+        aliases: str | None = None,
+        popularity: str | None = None,
+        description: str | None = None,
+    ) -> sources.LoadReport:
+        """Loads your own nodes with a label as entities. The other arguments name their properties."""
+        properties = {"name": name, "id": id, "aliases": aliases, "popularity": popularity, "description": description}
+        with self.db.writing() as store:
+            report = sources.load(store, "nodes", f":{label}", read_nodes(store, label, properties))
+            settle_if_small(store)
+        return report
 
     def unload(self, file: _Path) -> sources.LoadReport:
         """Takes back what was loaded from a file, which need no longer exist."""
         with self.db.writing() as store:
-            return sources.unload(store, [file_name(Path(file), self.folder), str(file)])
+            report = sources.unload(store, [file_name(Path(file), self.folder), f":{file}", str(file)])
+            settle_if_small(store)
+        return report
 
     def infer(self, full: bool = False) -> Changes:
         """Grounds, learns, infers and publishes what changed; with `full`, everything."""
@@ -115,15 +176,56 @@ class Project:
     def mentions(self, min_probability: float = 0.5) -> list[Fields]:
         return list(self.rows("mentions", min_probability))
 
+    def links(self, min_probability: float = 0.5) -> list[Fields]:
+        return list(self.rows("links", min_probability))
+
+    def entity(self, id_or_name: str, min_probability: float = 0.5) -> Fields:
+        """With its `facts`, its `loaded_facts` and the `documents` that mention it."""
+        with self.db.reading() as store:
+            return describe_entity(store, id_or_name, min_probability)
+
+    def entities(self, name: str) -> list[Fields]:
+        """Those with this name, or else with this alias; at most 20, the best known first."""
+        with self.db.reading() as store:
+            return decisions.find_entities(store, name)
+
+    def pin(self, doc: str, name: str, entity: str | None) -> str:
+        """Says which entity a name in a document means; None is no loaded one. Returns the decision's id."""
+        with self.db.writing() as store:
+            return decisions.pin(store, doc, name, entity)
+
+    def merge(self, source: str, target: str) -> str:
+        """Says that what refers to one entity refers to another. Returns the decision's id."""
+        with self.db.writing() as store:
+            return decisions.merge(store, source, target)
+
+    def split(self, entity: str, *docs: str) -> str:
+        """Says that some documents are about a namesake of an entity. Returns the decision's id."""
+        with self.db.writing() as store:
+            return decisions.split(store, entity, docs)
+
+    def revoke(self, decision: str) -> None:
+        with self.db.writing() as store:
+            decisions.revoke(store, decision)
+
+    def promote(self, predicate: str, name: str | None = None) -> str:
+        """Writes an open predicate into kgbuild.yaml as a relation. Returns the relation's name."""
+        predicate = plain_name(predicate.removeprefix(PREFIX))
+        with self.db.writing() as store:
+            if not (types := store.run("publish/predicate_types", relation=PREFIX + predicate)):
+                raise KgbuildError(f"No sentence has the predicate '{predicate}'. See `kgbuild query predicates`.")
+            predicates.promote(self.folder, predicate, name or predicate, types)
+        return name or predicate
+
     def rows(self, kind: str, min_probability: float = 0.5) -> Iterator[Fields]:
         """The rows of an export, streamed."""
         with self.db.reading() as store:
             if store.state().get("dirty"):
                 log.warning("Some changes are not in these results yet. Run `kgbuild infer`.")
-            yield from export.rows_of(store, kind, min_probability)
+            yield from export.rows_of(store, read_settings(self.folder)[0], kind, min_probability)
 
     def export(self, kind: str, file: _Path, min_probability: float = 0.5) -> int:
-        """Writes facts, mentions or the model, in the format that the file's name gives. Returns the rows written."""
+        """Writes facts, mentions, links or the model, in the format of the file's name. Returns how many rows."""
         columns = export.columns_of(kind, read_settings(self.folder)[0])
         return export.write_rows(self.rows(kind, min_probability), Path(file), columns)
 
@@ -146,7 +248,7 @@ class Project:
         with self.db.writing() as store:
             if not pipeline.is_current(store, schema):
                 return ["Changes wait for `kgbuild infer`. Run it, and check again."]
-            faults = grounding_faults(Grounder(store, schema, sources.versions(store).get("facts")))
+            faults = grounding_faults(Grounder(store, schema, sources.versions(store).get("knowledge")))
             faults += probability_faults(store, [rule.name for rule in schema.rules_of("inference")])
         return [f"{count} {fault}" for fault, count in sorted(faults.items())]
 

@@ -2,18 +2,52 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
 LONGEST_NAME = 300  # characters that count; Neo4j cannot index a key of over 8 kB
 _SEPARATORS = re.compile(r"[^\w+#&$€£%@]+")
+_LEGAL_FORMS = frozenset("inc incorporated corp corporation ltd llc llp plc gmbh mbh ag se kg kgaa ohg ug nv".split())
+# What spaCy's English and German labels have in common.
+KINDS = {
+    **dict.fromkeys(("PERSON", "PER"), "person"),
+    **dict.fromkeys(("GPE", "LOC", "FAC"), "place"),
+    "ORG": "organization",
+    "NORP": "group",
+}
+# And what a mention type's name says.
+KINDS_BY_NAME = {
+    "person": "person",
+    **dict.fromkeys(("place", "location"), "place"),
+    **dict.fromkeys(("organization", "organisation", "company"), "organization"),
+}
 
 
 def name_key(name: str) -> str:
     """What two spellings of one name share: no case, accents, punctuation, leading article or possessive."""
-    plain = re.sub(r"[\u0300-\u036f]", "", unicodedata.normalize("NFKD", name[:LONGEST_NAME].casefold()))
+    plain = name[:LONGEST_NAME].casefold()
+    if plain.isascii() and plain.isalnum():  # as most of a knowledge base's million names are
+        return plain
+    plain = re.sub(r"[\u0300-\u036f]", "", unicodedata.normalize("NFKD", plain))
     plain = re.sub(r"['’]s\s*$|\.(?!\d)", lambda match: "" if len(match[0]) > 1 else " ", plain)
     return _SEPARATORS.sub(" ", plain).strip().removeprefix("the ") or name[:LONGEST_NAME]
+
+
+def entity_key(name: str) -> str:
+    """A name's key without a company's legal form."""
+    key = name_key(name)
+    rest, _, last = key.rpartition(" ")
+    while rest and last in _LEGAL_FORMS:
+        key = rest.removesuffix(" & co")
+        rest, _, last = key.rpartition(" ")
+    return key
+
+
+def initials(words: Sequence[str]) -> str | None:
+    """The acronym of a name of several words."""
+    letters = [word[0] for word in words if word not in ("of", "the", "and", "for", "&", "und", "fur", "der", "")]
+    return "".join(letters) if 1 < len(letters) < 8 else None
 
 
 @dataclass(eq=False)
@@ -88,6 +122,10 @@ class Mention:
     source: str  # an NER label, "dictionary", "pattern", "pronoun", "given", or a plugin function's name
     name: str | None  # in full, where the document gives it; None for a pronoun that was not resolved
     confidence: float = 1.0  # that the name is the right one
+    # On the first mention of a person or an organisation: its short name, and what tells it from its namesakes.
+    short: str | None = None
+    traits: list[str] | None = None
+    context: list[str] | None = None
 
     @property
     def text(self) -> str:

@@ -20,6 +20,7 @@ relations:
 """
 KGBUILD = [sys.executable, "-m", "kgbuild"]
 _LEARNED = {"score", "blind", "reading", "support", "probability", "published", "anchors"}
+_LEARNED |= {"rank", "embedding", "localRank", "localEmbedding", "number", "linked"}
 
 
 def write(folder, files):
@@ -77,10 +78,10 @@ def cli(folder, *arguments, stdin=None, status=0):
     return result
 
 
-def run_cypher(login, text):
+def run_cypher(login, text, **parameters):
     store = Store(login)
     try:
-        return list(store.stream(text, {}, write=True))
+        return list(store.stream(text, parameters, write=True))
     finally:
         store.close()
 
@@ -100,7 +101,7 @@ def grounded(project):
         [sorted(node["labels"]), {key: value for key, value in node["properties"].items() if key not in _LEARNED}]
         for node in nodes
     ]
-    return Counter(json.dumps(item, sort_keys=True) for item in plain + edges)
+    return Counter(json.dumps(item, sort_keys=True, default=repr) for item in plain + edges)
 
 
 def probabilities(project):

@@ -3,7 +3,7 @@ import json
 import struct
 
 import pytest
-from helpers import built, cli, write
+from helpers import PEOPLE, built, cli, write
 
 from kgbuild import KgbuildError, Project
 from kgbuild.resources import CYPHER
@@ -34,10 +34,11 @@ def test_query_only_reads_unless_told_and_keeps_text_as_text(new_project):
 
 
 def test_every_analysis_query_finds_something(new_project):
-    project = new_project()
+    project = new_project(f"{PEOPLE}open_relations: true\n")
+    project.load("entities", write(project.folder, {"entities.csv": "id,name\n1,Anna Berg\n2,Boris Kahn\n"}))
     row = {"doc": "gone", "relation": "spouse", "complete": [0, 5]}
     project.load("labels", write(project.folder, {"labels.jsonl": [row]}))
-    built(project, MARRIED)
+    built(project, MARRIED).pin("d0", "Anna Berg", "1")
     assert all(project.query(path.stem) for path in (CYPHER / "analysis").glob("*.cypher"))
 
 

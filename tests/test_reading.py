@@ -36,7 +36,7 @@ def test_a_guarded_cell_is_no_formula_and_reads_back(text):
 )
 def test_a_table_reads_the_same_however_it_was_saved(tmp_path, content):
     rows = read_source("aliases", write(tmp_path, {"aliases.csv": content}), Settings())
-    assert list(rows.values()) == [{"key": "pepe", "entity": "José", "entityKey": "jose", "count": 1200}]
+    assert rows == {"aliases": [("José", "Pepe", 1200)]}
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,15 @@ UNWIND [
   ['mentions without a sentence', COUNT { (n:Mention WHERE NOT (n)<-[:HAS_MENTION]-()) }],
   ['mentions that do not refer to their entity',
    COUNT { (n:Mention WHERE n.entity IS NOT NULL AND NOT (n)-[:REFERS_TO]->({id: n.entity})) }],
-  ['entities that nothing mentions', COUNT { (n:Entity WHERE NOT (n)--()) }],
+  ['entities that nothing mentions', COUNT { (n:Entity&!LoadedEntity WHERE NOT (n)--()) }],
+  ['facts about other entities than their mentions refer to', COUNT {
+    MATCH (fact:Fact)<-[:SUPPORTS]-()-[:SUBJECT|OBJECT|ARGUMENT]->()-[:REFERS_TO]->(entity)
+    WHERE NOT (fact)-[:SUBJECT|OBJECT|ARGUMENT]->(entity)
+  }],
+  ['candidates whose support is not as sure as their links', COUNT {
+    MATCH (n:Candidate)-[support:SUPPORTS]->()
+    WHERE abs(support.confidence - reduce(all = 1.0, one IN [(n)-[:SUBJECT|OBJECT|ARGUMENT]->()-[link:REFERS_TO]->() | link.probability] | all * one)) > 1e-6
+  }],
   ['candidates, votes or factors that no rule derives',
    COUNT { (n:Candidate|Vote|(Factor&!Features) WHERE NOT (n)-[:DERIVED_FROM]->()) }],
   ['derivations by rules that are gone',

@@ -2,4 +2,4 @@
 UNWIND $rows AS row
 MERGE (entity:Entity {id: row.id})
 ON CREATE SET entity += row
-ON MATCH SET entity.name = CASE WHEN row.name > entity.name THEN row.name ELSE entity.name END
+ON MATCH SET entity.name = CASE WHEN row.name > entity.name AND NOT entity:LoadedEntity THEN row.name ELSE entity.name END

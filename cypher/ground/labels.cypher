@@ -2,7 +2,7 @@
 MATCH (document) WHERE elementId(document) IN $origins
 WITH document,
      COLLECT {
-       MATCH (label:Label {doc: document.id})
+       MATCH (label:Label {doc: document.id}) WHERE label.relation IS NOT NULL
        RETURN label {.id, .relation, .roles, .label, .complete, .anchors, .problem, node: elementId(label)}
      } AS labels
 CALL (document, labels) {

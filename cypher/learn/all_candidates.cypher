@@ -1,4 +1,4 @@
-// Every candidate.
-MATCH (candidate:Candidate)
+// Every candidate of the schema's relations.
+MATCH (candidate:Candidate) WHERE NOT candidate.relation STARTS WITH 'open:'
 WITH candidate ORDER BY candidate.doc
 RETURN collect(elementId(candidate)) AS nodes

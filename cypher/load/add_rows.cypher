@@ -1,6 +1,6 @@
 // Stores rows of a file, as Label, KnownFact, Alias or SavedWeight nodes.
 MATCH (source:Source {id: $file})
 UNWIND $rows AS row
-CREATE (node:$($label))-[:FROM_SOURCE]->(source)
-SET node = row
+CREATE (node:$(row[0]))-[:FROM_SOURCE]->(source)
+SET node = row[1]
 RETURN elementId(node) AS node

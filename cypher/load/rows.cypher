@@ -1,3 +1,3 @@
-// The rows that are stored from a file.
-MATCH (:Source {id: $file})<-[:FROM_SOURCE]-(row)
+// The rows of a file that are nodes.
+MATCH (:Source {id: $file})<-[:FROM_SOURCE]-(row:!SourcePage)
 RETURN row.id AS id, elementId(row) AS node

@@ -6,8 +6,8 @@ CALL (row) {
 }
 CALL (row) {
   MATCH (row:Alias), (rival:Alias {key: row.key})
-  UNWIND [rival.key, rival.entityKey] AS key
-  MATCH (:Entity {key: key})<-[:REFERS_TO]-(mention)
+  UNWIND [coalesce(rival.ownKey, rival.key), rival.entityKey] AS key
+  MATCH (mention:Mention {key: key})
   MATCH (document:Document {id: mention.doc})
   MATCH (project:Kgbuild)
   REMOVE document.settings, project.settings

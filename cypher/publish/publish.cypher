@@ -12,8 +12,26 @@ CALL (fact) {
   WITH sentence.wording AS wording, collect([sentence.text, source])[0] AS best LIMIT 5
   RETURN collect(best[0]) AS evidence, collect(best[1]) AS sources
 }
+// A sentence that only names the arguments does not date the fact, and nor does one about a former holder.
+CALL (fact) {
+  MATCH (fact)<-[:SUPPORTS]-(candidate)
+  WITH collect(candidate) AS candidates, max(candidate.reading) AS best
+  UNWIND [one IN candidates WHERE one.reading >= 0.5 OR one.reading = best] AS candidate
+  MATCH (candidate)-[:SUBJECT|ARGUMENT {position: 0}]->()<-[:HAS_MENTION]-(sentence)<-[:HAS_SENTENCE]-(document)
+  WITH candidate, document, sentence, COLLECT { MATCH (candidate)-[:SUBJECT|OBJECT|ARGUMENT]->(m) RETURN m.first ORDER BY m.first } AS firsts
+  WITH candidate, document, fact.relation IN $changing AND any(
+    token IN sentence.tokens[CASE WHEN firsts[0] > 3 THEN firsts[0] - 3 ELSE 0 END..firsts[-1] + 1] WHERE token =~ $former
+  ) AS past
+  RETURN min(CASE WHEN NOT past THEN document.dated END) AS since, max(CASE WHEN NOT past THEN document.dated END) AS last,
+         min(past) AS past, [min(candidate.doc), max(candidate.doc), min(candidate.wording), max(candidate.wording)] AS witnesses
+}
+SET fact.since = since, fact.last = last, fact.past = CASE WHEN past THEN true END, fact.witnesses = witnesses
+WITH fact, evidence, sources, fact.relation STARTS WITH 'open:' AS open
 MATCH (fact)-[:SUBJECT|ARGUMENT {position: 0}]->(first)
 MATCH (fact)-[argument:SUBJECT|OBJECT|ARGUMENT]->(other) WHERE argument.position > 0 OR size(fact.keys) = 1
-CREATE (first)-[:$(toUpper(fact.relation) + CASE WHEN toUpper(fact.relation) IN $reserved THEN '_FACT' ELSE '' END) {
-  fact: fact.id, role: argument.role, probability: fact.probability, evidence: evidence, sources: sources
+SET first:Retied, other:Retied
+CREATE (first)-[:$(CASE WHEN open THEN 'RELATED_TO'
+                        ELSE toUpper(fact.relation) + CASE WHEN toUpper(fact.relation) IN $reserved THEN '_FACT' ELSE '' END END) {
+  fact: fact.id, role: argument.role, probability: fact.probability, evidence: evidence, sources: sources,
+  predicate: CASE WHEN open THEN substring(fact.relation, 5) END, since: fact.since, last: fact.last
 }]->(other)

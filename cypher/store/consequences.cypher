@@ -10,13 +10,17 @@ CALL (node) {
   SET document:Pending
 }
 CALL (node) {
-  MATCH (node:Candidate), (project:Kgbuild)
+  MATCH (node:Candidate), (project:Kgbuild) WHERE NOT node.relation STARTS WITH 'open:'
   SET project.changed = project.changed + 1,
       project.relabelled = project.relabelled + toInteger(node.label IS NOT NULL)
 }
 CALL (node) {
-  MATCH (node)-[:REFERS_TO]->(entity)
+  MATCH (node)-[:REFERS_TO|MAY_REFER_TO]->(entity)
   SET entity:Pending
+}
+CALL (node) {
+  MATCH (node:Mention) WHERE node.short IS NOT NULL OR node.traits IS NOT NULL
+  CREATE (:DueName {keys: [node.key, coalesce(node.short, node.key)]})
 }
 CALL (node) {
   MATCH (node)-[:HAS_SENTENCE|HAS_MENTION]->(other) RETURN other, true AS certain

@@ -9,6 +9,7 @@ from kgbuild.ground import functions
 from kgbuild.ground.derived import Derived
 from kgbuild.ground.grounder import Grounder
 from kgbuild.ground.labels import label_changes
+from kgbuild.ground.open_relations import RULE, derive_open
 from kgbuild.ground.regions import origins_in, region_of
 from kgbuild.progress import batches
 from kgbuild.resources import digest
@@ -48,6 +49,8 @@ def _function_faults(grounder: Grounder) -> Iterator[str]:
         yield from (
             "candidates with the wrong label" for _ in label_changes(store, schema.settings, origins).candidates
         )
+        if schema.settings.finds_open_relations:
+            yield from _differences(grounder, [RULE], origins, derive_open(store, schema.settings, origins))
         groups = functions.read_groups(store, origins, list(schema.settings.relations))
         yield from _differences(grounder, [one.name for one in voters], origins, functions.votes(voters, groups))
         bare = [group._replace(nodes=[node._replace(versions=[]) for node in group.nodes]) for group in groups]

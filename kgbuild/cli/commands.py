@@ -10,13 +10,14 @@ from typing import Annotated
 import typer
 from typer import Argument, Context, Option
 
-from kgbuild.cli import db, output
+from kgbuild.cli import db, entities, output
 from kgbuild.cli.context import opened, project_class
 from kgbuild.cli.output import say
 from kgbuild.progress import log
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.add_typer(db.app, name="db")
+app.add_typer(entities.app)
 
 Json = Annotated[bool, Option("--json", help="Print one JSON object a row.")]
 
@@ -57,7 +58,7 @@ def demo(context: Context, folder: Annotated[Path, Argument()] = Path("kgbuild-d
 def init(
     context: Context,
     folder: Annotated[Path, Argument()] = Path(),
-    schema: Annotated[str, Option(help="blank, general or spouses.")] = "blank",
+    schema: Annotated[str, Option(help="blank, general, spouses or german-news.")] = "blank",
     language: Annotated[str | None, Option(help="en or de.")] = None,
 ) -> None:
     """Start a project. Example: kgbuild init news --schema general"""
@@ -90,9 +91,21 @@ def remove(context: Context, ids: list[str]) -> None:
 
 
 @app.command()
-def load(context: Context, kind: Annotated[str, Argument(help="labels, facts, aliases or model.")], file: Path) -> None:
-    """Add supervision or a saved model. Example: kgbuild load facts couples.csv"""
-    report = opened(context).load(kind, file)
+def load(
+    context: Context,
+    kind: Annotated[str, Argument(help="labels, links, entities, aliases, facts, rdf, nodes or model.")],
+    file: Annotated[str, Argument(help="For nodes, their label.")],
+    name: Annotated[str, Option(help="The nodes' property that holds their name.")] = "name",
+    id: Annotated[str | None, Option(help="That which holds their id.")] = None,
+    aliases: Annotated[str | None, Option(help="That which holds their other names.")] = None,
+    popularity: Annotated[str | None, Option(help="That which holds how well known they are.")] = None,
+    description: Annotated[str | None, Option(help="That which holds a few words on them.")] = None,
+) -> None:
+    """Add supervision, a knowledge base or a saved model. Example: kgbuild load facts couples.csv"""
+    project, properties = opened(context), (name, id, aliases, popularity, description)
+    if kind != "nodes" and properties != ("name", None, None, None, None):
+        raise typer.BadParameter("The options name properties, so they go only with `load nodes LABEL`.")
+    report = project.load_nodes(file, *properties) if kind == "nodes" else project.load(kind, file)
     say(f"Rows: {report.rows} loaded from {file}, of which {report.added} are new; {report.removed} taken back.")
 
 
@@ -113,7 +126,7 @@ def infer(
 @app.command()
 def export(
     context: Context,
-    kind: Annotated[str, Argument(help="facts, mentions or model.")],
+    kind: Annotated[str, Argument(help="facts, mentions, links or model.")],
     file: Annotated[Path, Option("-o", "--output", help="A .jsonl, .json, .csv or .tsv file.")] = Path("-"),
     min_probability: Annotated[float, Option(help="0 gives everything.")] = 0.5,
 ) -> None:
@@ -162,6 +175,19 @@ def check(context: Context) -> None:
     faults = opened(context).check()
     say("\n".join(faults) or "The graph is sound.")
     raise typer.Exit(1 if faults else 0)
+
+
+@app.command()
+def serve(
+    context: Context,
+    port: Annotated[int, Option(min=0, max=65535, help="0 takes a free one.")] = 8000,
+    host: Annotated[str, Option(help="Beyond loopback, KGBUILD_TOKEN must be set.")] = "127.0.0.1",
+) -> None:
+    """Extract, add documents and look up entities over HTTP. Example: kgbuild serve --port 8080"""
+    project = opened(context)
+    from kgbuild import service
+
+    service.serve(project, host, port)
 
 
 @app.command()

@@ -48,7 +48,8 @@ def _cell(value: object) -> str:
 def say_facts(facts: Iterable[Mapping[str, Any]]) -> None:
     for fact in facts:
         names = [fact[key.removesuffix("_id")] for key in fact if key.endswith("_id")]
-        say(f"{fact['probability']:.2f}  {fact['relation']}({', '.join(names)})")
+        ended = f"  until {fact.get('until') or 'some time ago'}" if fact.get("current") is False else ""
+        say(f"{fact['probability']:.2f}  {fact['relation']}({', '.join(names)}){ended}")
         for witness in fact["evidence"][:2]:
             say(f"      {_cell(witness['sentence'])}  [{witness['doc']}]")
 

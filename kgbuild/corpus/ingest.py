@@ -7,7 +7,7 @@ from pathlib import Path, PurePath
 
 from kgbuild.corpus.nodes import stored_documents, stored_sentences
 from kgbuild.corpus.writer import Writer
-from kgbuild.errors import KgbuildError
+from kgbuild.errors import KgbuildError, NotFound
 from kgbuild.parse.parser import Job, parse_in_batches
 from kgbuild.progress import batches, progress_bar
 from kgbuild.read.documents import Document, Input, Problem, file_name, read_documents
@@ -97,7 +97,7 @@ def _gone(store: Store, project: Path, inputs: Iterable[Input], unread: set[str]
 def remove(store: Store, ids: Sequence[str]) -> int:
     if missing := store.column("load/missing_documents", ids=ids):
         advice = "Nothing was removed. `kgbuild query documents` lists the ids."
-        raise KgbuildError(f"There is no document {', '.join(missing[:5])}. {advice}")
+        raise NotFound(f"There is no document {', '.join(missing[:5])}. {advice}")
     for batch in batches(ids, _AT_ONCE):
         with store.transaction():
             store.remember(dirty=True)

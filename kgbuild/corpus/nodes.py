@@ -4,18 +4,33 @@ import json
 import re
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+from kgbuild.progress import log
+from kgbuild.read.dates import date_of
 from kgbuild.read.documents import Document
 from kgbuild.resources import digest
 from kgbuild.store.connection import Store
-from kgbuild.text import Mention, Sentence, name_key
+from kgbuild.text import Mention, Sentence, entity_key, name_key
 
 Properties = dict[str, Any]
 
 _TOKEN_LISTS = ("tokens", "offsets", "lemmas", "pos", "tags", "deps", "heads", "ner")
-_MENTION_FIELDS = ("first", "stop", "start", "end", "type", "source", "name", "confidence")
+_MENTION_FIELDS = (
+    "first",
+    "stop",
+    "start",
+    "end",
+    "type",
+    "source",
+    "name",
+    "confidence",
+    "short",
+    "traits",
+    "context",
+)
+LINK_FIELDS = ("entity", "decided", "chance", "share")  # of a mention; linking sets them
 
 
 def document_properties(document: Document, **own: str) -> Properties:
@@ -27,7 +42,21 @@ def document_properties(document: Document, **own: str) -> Properties:
         if re.fullmatch(r"\w{1,100}", key) and not re.search("[\ud800-\udfff]", str(value))
     }
     read = {"id": document.id, "text": document.text, "file": document.file, "source": document.source}
-    return metadata | read | {"details": document.details(), "checksum": document.checksum(), **own}
+    derived = {"dated": stored_date(document.id, document.metadata), "linked": None, "details": document.details()}
+    return metadata | read | derived | {"checksum": document.checksum(), **own}
+
+
+def stored_date(doc: str, metadata: Mapping[str, Any]) -> str | None:
+    try:
+        return date_of(metadata)
+    except ValueError as error:
+        log.warning("Document %s has no date: %s. Write it as YYYY-MM-DD.", doc, error)
+        return None
+
+
+def wording_of(sentence: Sentence) -> str:
+    """Copies of a sentence share this, whatever their case, spacing and punctuation."""
+    return digest(re.findall(r"\w+", sentence.text.casefold()))
 
 
 def sentence_properties(document: Document, sentence: Sentence) -> Properties:
@@ -38,8 +67,7 @@ def sentence_properties(document: Document, sentence: Sentence) -> Properties:
         "end": sentence.start + len(sentence.text),
         "text": sentence.text,
         "page": bisect_right(document.page_starts, sentence.start) or None,
-        # Copies of a sentence share this, whatever their case, spacing and punctuation.
-        "wording": digest(re.findall(r"\w+", sentence.text.casefold())),
+        "wording": wording_of(sentence),
         **{name: getattr(sentence, name) for name in _TOKEN_LISTS},
     }
 
@@ -49,12 +77,17 @@ def mention_properties(doc: str, mention: Mention, aliases: Mapping[str, str]) -
     properties |= {"id": f"{doc}:{mention.start}-{mention.end}:{mention.type}", "doc": doc, "text": mention.text}
     if mention.name:
         name = aliases.get(name_key(mention.name), mention.name)
-        properties |= {"name": name, "entity": f"{mention.type.replace(':', ' ')}:{name_key(name)}"}
+        properties |= {"name": name, "key": entity_key(name), "entity": home_id(mention.type, entity_key(name))}
     return {name: value for name, value in properties.items() if value is not None}
 
 
-def entity_key(entity_id: str) -> str:
-    return entity_id.partition(":")[2]
+def home_id(type: str, key: str) -> str:
+    return f"{type.replace(':', ' ')}:{key}"
+
+
+def home_of(mention: Mention) -> str:
+    """The entity that a mention's name alone gives it."""
+    return home_id(mention.type, entity_key(mention.name or ""))
 
 
 def as_sentence(properties: Properties, language: str) -> Sentence:
@@ -63,6 +96,17 @@ def as_sentence(properties: Properties, language: str) -> Sentence:
 
 def as_mention(properties: Properties, sentence: Sentence) -> Mention:
     return Mention(sentence, **{name: properties.get(name) for name in _MENTION_FIELDS})  # type: ignore[arg-type]
+
+
+def with_mentions(parts: Iterable[Sequence[Any]], language: str) -> tuple[list[Sentence], dict[Mention, Properties]]:
+    """From the properties of each sentence and of its mentions."""
+    sentences, mentions = [], {}
+    for properties, found in parts:
+        sentences.append(sentence := as_sentence(properties, language))
+        for one in sorted(found, key=lambda one: (one["start"], one["end"], one["type"])):
+            sentence.mentions.append(as_mention(one, sentence))
+            mentions[sentence.mentions[-1]] = one
+    return sentences, mentions
 
 
 def stored_documents(store: Store, ids: Sequence[str]) -> list[tuple[Document, str]]:

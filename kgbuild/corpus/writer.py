@@ -1,9 +1,9 @@
 """Finds the mentions of parsed documents, and writes each document whole or not at all."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 
-from kgbuild.corpus.nodes import Properties, document_properties, entity_key, mention_properties, sentence_properties
+from kgbuild.corpus.nodes import LINK_FIELDS, Properties, document_properties, mention_properties, sentence_properties
 from kgbuild.load.anchors import anchor_labels
 from kgbuild.parse.mentions import MentionFinder
 from kgbuild.parse.parser import Job
@@ -54,16 +54,16 @@ class Writer:
         return [
             (document, sentences)
             for (document, sentences), found in zip(parsed, self.mentions(parsed), strict=True)
-            if {one["id"]: one for part in found for one in part}
-            != {one["id"]: one for one in stored.get(document.id, ())}
+            if _unlinked(one for part in found for one in part) != _unlinked(stored.get(document.id, ()))
         ]
 
     def write(self, parsed: Parsed, same_settings: bool) -> None:
         store, ids, found = self.store, [document.id for document, _ in parsed], self.mentions(parsed)
-        named = {
-            (one["entity"], one["type"], one["name"]) for doc in found for part in doc for one in part if "name" in one
-        }
-        entities = [{"id": id, "key": entity_key(id), "type": type, "name": name} for id, type, name in sorted(named)]
+        named = {(one["entity"], one["name"]): one for doc in found for part in doc for one in part if "name" in one}
+        entities = [
+            {"id": id, "name": name, "key": one["key"], "type": one["type"]}
+            for (id, name), one in sorted(named.items())
+        ]
         rows = []
         for (document, sentences), mentions in zip(parsed, found, strict=True):
             own = {"language": self.language(document), "parser": self.parser(document), "settings": self.checksum}
@@ -81,3 +81,7 @@ class Writer:
             store.write("corpus/write_entities", entities)
             store.write("corpus/write_documents", rows)
             anchor_labels(store, ids)
+
+
+def _unlinked(mentions: Iterable[Properties]) -> dict[str, Properties]:
+    return {one["id"]: {name: value for name, value in one.items() if name not in LINK_FIELDS} for one in mentions}

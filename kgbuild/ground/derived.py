@@ -2,9 +2,9 @@
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
-from kgbuild.corpus.nodes import entity_key
 from kgbuild.errors import KgbuildError, error_at
 from kgbuild.ground.queries import last_return, run_rule
 from kgbuild.progress import batches
@@ -26,13 +26,14 @@ class Derivation(NamedTuple):
 Derived = dict[Derivation, dict[str, Any]]
 
 
-class _Argument(NamedTuple):
+class Argument(NamedTuple):
     node: str
     id: str
     doc: str
     start: int
     end: int
     entity: str | None
+    key: str | None
     confidence: float
     wording: str
 
@@ -48,7 +49,7 @@ def derive(
     if rules[0][0].kind == "candidates":
         nodes = {node for _, rows in found for _, arguments in rows for node in arguments or () if node}
         details = (store.column("ground/mention_details", nodes=batch)[0] for batch in batches(nodes, 10 * BATCH))
-        mentions = {fields[0]: _Argument(*fields) for part in details for fields in part}
+        mentions = {fields[0]: Argument(*fields) for part in details for fields in part}
         return {key: row for rule, rows in found for key, row in _candidates(rule, rows, mentions)}
     convert = _votes if rules[0][0].kind == "supervision" else _factors
     return {key: row for rule, rows in found for key, row in convert(rule, rows)}
@@ -96,11 +97,9 @@ def _fault(rule: Rule, cause: str) -> KgbuildError:
 
 
 def _candidates(
-    rule: Rule, rows: Iterable[Any], mentions: dict[str, _Argument]
+    rule: Rule, rows: Iterable[Any], mentions: dict[str, Argument]
 ) -> Iterator[tuple[Derivation, dict[str, Any]]]:
-    relation, roles, symmetric = rule.relation, rule.parameters["roles"], rule.parameters["symmetric"]
-    edges = ["SUBJECT", "OBJECT"] if roles == ["subject", "object"] else ["ARGUMENT"] * len(roles)
-    shape = digest(relation, roles, symmetric)
+    roles = rule.parameters["roles"]
     for origin, nodes in rows:
         if nodes is None or None in nodes:
             continue  # from an OPTIONAL MATCH
@@ -109,23 +108,49 @@ def _candidates(
         arguments = [mentions[node] for node in nodes]
         if any(one.doc != arguments[0].doc for one in arguments):
             raise _fault(rule, "a candidate's mentions must be in one document; join documents in an inference rule")
-        if len(set(nodes)) < len(nodes):
-            continue
-        if symmetric:
-            arguments.sort(key=lambda one: (one.start, one.id))
-        ids, entities, claim = [one.id for one in arguments], [one.entity for one in arguments if one.entity], None
-        if len(set(entities)) == len(roles):
-            entities = sorted(entities) if symmetric else entities
-            fact = {"id": digest(shape, *entities), "relation": relation, "keys": list(map(entity_key, entities))}
-            fact |= {"entities": entities, "edges": edges, "roles": roles}
-            claim = fact, math.prod(one.confidence for one in arguments)
-        spans = [offset for one in arguments for offset in (one.start, one.end)]
-        own = {"doc": arguments[0].doc, "relation": relation, "mentions": ids, "spans": spans}
-        row = {"mentions": [one.node for one in arguments], "edges": edges, "roles": roles, "claim": claim}
-        yield (
-            Derivation(rule.name, origin, digest(shape, ids)),
-            row | {"properties": own | {"wording": arguments[0].wording}},
-        )
+        if len(set(nodes)) == len(nodes):
+            id, row = candidate_row(str(rule.relation), roles, rule.parameters["symmetric"], arguments)
+            yield Derivation(rule.name, origin, id), row
+
+
+def candidate_row(
+    relation: str, roles: list[str], symmetric: bool, arguments: list[Argument]
+) -> tuple[str, dict[str, Any]]:
+    """A candidate's id, and the row that writes it with the fact that it claims."""
+    edges = ["SUBJECT", "OBJECT"] if roles == ["subject", "object"] else ["ARGUMENT"] * len(roles)
+    if symmetric:
+        arguments.sort(key=lambda one: (one.start, one.id))
+    ids, keys, claim = [one.id for one in arguments], {one.entity: one.key for one in arguments if one.entity}, None
+    if len(keys) == len(roles):
+        entities = sorted(keys) if symmetric else list(keys)
+        fact = {"id": fact_id(relation, roles, symmetric, entities), "relation": relation, "entities": entities}
+        fact |= {"keys": [keys[id] for id in entities], "edges": edges, "roles": roles}  # type: ignore[misc]
+        claim = fact, math.prod(one.confidence for one in arguments)
+    spans = [offset for one in arguments for offset in (one.start, one.end)]
+    own = {
+        "doc": arguments[0].doc,
+        "relation": relation,
+        "mentions": ids,
+        "spans": spans,
+        "wording": arguments[0].wording,
+    }
+    row = {
+        "mentions": [one.node for one in arguments],
+        "edges": edges,
+        "roles": roles,
+        "claim": claim,
+        "properties": own,
+    }
+    return digest(_shape(relation, symmetric, *roles), ids), row
+
+
+def fact_id(relation: str, roles: list[str], symmetric: bool, entities: list[str]) -> str:
+    return digest(_shape(relation, symmetric, *roles), *(sorted(entities) if symmetric else entities))
+
+
+@lru_cache(maxsize=1024)
+def _shape(relation: str, symmetric: bool, *roles: str) -> str:
+    return digest(relation, list(roles), symmetric)
 
 
 def _votes(rule: Rule, rows: Iterable[Any]) -> Iterator[tuple[Derivation, dict[str, Any]]]:

@@ -4,13 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from kgbuild.corpus.nodes import as_mention, as_sentence
+from kgbuild.corpus.nodes import with_mentions
 from kgbuild.ground.derived import LONGEST_FEATURE, Derived, vote
 from kgbuild.plugin import Vote
 from kgbuild.resources import digest
 from kgbuild.schema.plugins import PluginFunction
 from kgbuild.store.connection import Store
-from kgbuild.text import Candidate
+from kgbuild.text import Candidate, Mention
 
 
 class Stored(NamedTuple):
@@ -32,14 +32,11 @@ class Group(NamedTuple):
 
 
 def read_groups(store: Store, origins: Sequence[str], relations: Sequence[str]) -> list[Group]:
-    mentions = {}
+    mentions: dict[str, Mention] = {}
     for language, properties, found in store.run(
         "ground/sentences_with_mentions", origins=origins, relations=relations
     ):
-        sentence = as_sentence(properties, language)
-        for one in sorted(found, key=lambda one: (one["start"], one["end"], one["type"])):
-            mentions[one["id"]] = as_mention(one, sentence)
-            sentence.mentions.append(mentions[one["id"]])
+        mentions |= {its["id"]: one for one, its in with_mentions([(properties, found)], language)[1].items()}
     grouped = defaultdict(list)
     for origin, doc, candidates in store.run("ground/candidates_with_text", origins=origins, relations=relations):
         for id, relation, ids, versions in candidates:

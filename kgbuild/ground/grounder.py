@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from kgbuild.ground import functions
+from kgbuild.ground import functions, open_relations
 from kgbuild.ground.derived import Derivation, Derived, add, derive
 from kgbuild.ground.labels import label_changes
 from kgbuild.ground.queries import checked_columns
@@ -31,12 +31,14 @@ class _Version(NamedTuple):
 
 class Grounder:
     def __init__(self, store: Store, schema: Schema, facts: str | None, full: bool = False) -> None:
-        """Checks the rules that changed, and writes nothing. `facts` is the version of the loaded facts."""
+        """Checks the rules that changed, and writes nothing. `facts` is the version of the knowledge base."""
         self.store, self.schema = store, schema
         self.stored = {id: _Version(*fields) for id, *fields in store.run("ground/rules")}
         self.rules = [rule for rule in schema.rules if facts or not (rule.reads_known_facts and rule.is_implied)]
         relations = [(name, one.roles, one.symmetric) for name, one in schema.settings.relations.items()]
         self.versions = {_LABELS: _Version("labels", digest(relations))}
+        if schema.settings.finds_open_relations:
+            self.versions[open_relations.RULE] = _Version("open", open_relations.checksum(schema.settings))
         for function in [*schema.functions_of("features"), *schema.functions_of("supervision")]:
             self.versions[function.name] = _Version(
                 function.hook.kind, digest(function.checksum, function.hook.targets)
@@ -55,6 +57,7 @@ class Grounder:
     def ground(self) -> None:
         self._forget()
         with progress_bar("Grounding", 5) as advance:
+            self._find_open_relations()
             self._run_rules("candidates")
             advance(1)
             self._match_labels()
@@ -133,6 +136,14 @@ class Grounder:
         stored = self.derivations(names, origins)
         add(self.store, kind, {key: row for key, row in wanted.items() if key not in stored})
         cascade.retract(self.store, [edge for key, edge in stored.items() if key not in wanted])
+
+    def _find_open_relations(self) -> None:
+        if (name := open_relations.RULE) in self.versions:
+            for origins in origins_in(self.store, region_of("document", Reach.DOCUMENT, name in self.changed)):
+                self._reconcile(
+                    "candidates", [name], origins, open_relations.derive_open(self.store, self.schema.settings, origins)
+                )
+            self._done([name])
 
     def _match_labels(self) -> None:
         for origins in origins_in(self.store, region_of("document", Reach.DOCUMENT, _LABELS in self.changed)):

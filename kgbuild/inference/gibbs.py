@@ -87,7 +87,7 @@ class Chains:
         expectations[self.involved] = joints.tables[indices].mean(1)
         return expectations
 
-    def converge(self, components: Ints) -> tuple[Floats, Flags]:
+    def converge(self, components: Ints, sweeps: int | None = None) -> tuple[Floats, Flags]:
         """Samples each component until its chains agree. Gives the marginals, and the variables where they never did.
 
         Rounds double in length, and the estimate is from the last two, so the first quarter is burn-in.
@@ -95,7 +95,7 @@ class Chains:
         count, active = len(components), self.sampled.copy()
         owners = np.repeat(components, self.cardinalities - 1)
         rows = np.maximum(np.bincount(owners, minlength=count), 1)
-        sweeps = int(np.clip(2**16 // active.sum(), 16, 1024))  # a small job can afford to be more precise
+        sweeps = sweeps or int(np.clip(2**16 // active.sum(), 16, 1024))  # a small job can afford to be more precise
         self.run(sweeps, active)
         sweeps, means = 2 * sweeps, np.zeros(len(owners))
         earlier = self.run(sweeps, active)

@@ -20,7 +20,8 @@ class Marginals(NamedTuple):
     unsettled: Flags  # those among them whose chains never agreed
 
 
-def infer(graph: FactorGraph, seed: int = 0) -> Marginals:
+def infer(graph: FactorGraph, seed: int = 0, sweeps: int | None = None) -> Marginals:
+    """`sweeps` are those of the first round of sampling, for a caller who wants no more precision than is due."""
     certain = graph.certain()
     model = condition(graph, certain, np.ones_like(certain))
     biases, soft = model.biases(graph.weights), graph.for_states(graph.observed & ~certain)
@@ -31,6 +32,6 @@ def infer(graph: FactorGraph, seed: int = 0) -> Marginals:
     if sampled.any():
         chains = Chains(model, sampled, seed)
         chains.reweigh(biases, graph.weights)
-        estimates, unsettled = chains.converge(components)
+        estimates, unsettled = chains.converge(components, sweeps)
         probabilities += estimates
     return Marginals(np.where(graph.for_states(certain), graph.evidence, probabilities), sampled, unsettled)

@@ -23,7 +23,12 @@ def score(store: Store, schema: Schema, grounding: str, full: bool) -> None:
         store.remember(learned=None, weighed=None)
         counts = _learn(store, schema, keep_priors=not anew, warm=not full)
         store.remember(learned=signature, changed=0 if anew else state["changed"], relabelled=0, **counts)
-        return
+    else:
+        score_changed(store)
+
+
+def score_changed(store: Store) -> None:
+    """With the weights as they are."""
     for nodes in batches(store.column("learn/stale_candidates", scored=False)[0], BATCH):
         for relation, examples in read_examples(store, nodes).items():
             store.write("learn/set_scores", _score_rows(examples, weights_for(store, relation, examples), {}))

@@ -5,10 +5,10 @@ import re
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+from kgbuild.load.pages import Row
 from kgbuild.read.documents import LONGEST_ID, parse_span
 from kgbuild.read.tables import Fields, unguarded
 from kgbuild.schema.settings import Settings, plain_name
-from kgbuild.text import name_key
 
 _TRUTHS = {
     **dict.fromkeys("true t yes y 1 1.0 +1 wahr ja j".split(), True),
@@ -17,13 +17,15 @@ _TRUTHS = {
 
 
 class Kind(NamedTuple):
-    label: str  # of its nodes
+    label: str | None  # of its nodes; the rows of a knowledge base go into pages
     columns: tuple[str, ...]  # by which a header is recognised
-    read: Callable[[Fields, Settings], dict[str, Any] | None]
+    read: Callable[[Fields, Settings], Any]
 
 
 def _text(row: Fields, column: str, longest: int = LONGEST_ID) -> str:
     value = row.get(column, "")
+    if isinstance(value, str) and value.isalnum() and len(value) <= longest:  # most cells of a large file
+        return value
     if isinstance(value, list | dict) or not (text := unguarded(str(value)).strip()):
         raise ValueError(f"expected a text under '{column}'")
     if len(text) > longest:
@@ -67,19 +69,53 @@ def _label(row: Fields, settings: Settings) -> dict[str, Any] | None:
     return about | {"roles": roles, "spans": spans, "label": _TRUTHS[written]}
 
 
-def _fact(row: Fields, settings: Settings) -> dict[str, Any]:
+def _link(row: Fields, _: Settings) -> dict[str, Any]:
+    entity = _text(row, "entity") if str(row.get("entity", "")).strip().lower() not in ("", "nil", "null") else None
+    return {"doc": _text(row, "doc"), "spans": list(parse_span(row.get("span"))), "entity": entity}
+
+
+class _MaybeThousands(float):
+    """Such as 1.200, which only the rest of its column tells from 1,200."""
+
+
+def with_thousands(entities: list[Row]) -> list[Row]:
+    plain = (row[3] for row in entities if row[3] and not isinstance(row[3], _MaybeThousands))
+    if not all(number.is_integer() for number in plain):
+        return entities
+    return [
+        (*row[:3], round(row[3] * 1000, 0), *row[4:]) if isinstance(row[3], _MaybeThousands) else row
+        for row in entities
+    ]
+
+
+def entity_row(row: Fields) -> Row:
+    type, description = (
+        _words(row, column) if str(row.get(column, "")).strip() else None for column in ("type", "description")
+    )
+    popularity = None
+    if "popularity" in row:
+        given = row["popularity"]
+        popularity = _number(
+            row, "popularity", whole=isinstance(given, str) and not re.match(r"\s*\d{1,3}[.,]\d+\s*$", given)
+        )
+        if isinstance(given, str) and re.fullmatch(r"\s*[1-9]\d{0,2}[.,]\d{3}\s*", given):
+            popularity = _MaybeThousands(popularity)
+    return _text(row, "id"), _words(row, "name"), type, popularity, description, False, None
+
+
+def _words(row: Fields, column: str) -> str:
+    return " ".join(_text(row, column, 10**5).split())
+
+
+def _fact(row: Fields, settings: Settings) -> Row:
     roles = _roles(row, settings) or ["subject", "object"]
     if "subject" in row and roles[0] not in row and len(roles) <= 2:
         roles = ["subject", "object"][: len(roles)]
-    names = [_text(row, role, 10**5) for role in roles]
-    keys = list(map(name_key, names))
-    ends = {"subjectKey": keys[0], "objectKey": keys[1] if keys[1:] else None}
-    return {"relation": plain_name(_text(row, "relation")), "names": names, "keys": keys, **ends}
+    return plain_name(_text(row, "relation")), *(_text(row, role, 10**5) for role in roles)
 
 
-def _alias(row: Fields, _: Settings) -> dict[str, Any]:
-    entity, count = " ".join(_text(row, "entity").split()), _number(row, "count") if "count" in row else 1.0
-    return {"key": name_key(_text(row, "alias")), "entity": entity, "entityKey": name_key(entity), "count": count}
+def _alias(row: Fields, _: Settings) -> Row:
+    return _text(row, "entity"), _words(row, "alias"), _number(row, "count") if "count" in row else None
 
 
 def _weight(row: Fields, _: Settings) -> dict[str, Any]:
@@ -89,7 +125,9 @@ def _weight(row: Fields, _: Settings) -> dict[str, Any]:
 
 KINDS = {
     "labels": Kind("Label", ("doc", "relation"), _label),
-    "facts": Kind("KnownFact", ("relation",), _fact),
-    "aliases": Kind("Alias", ("entity", "alias"), _alias),
+    "links": Kind("Label", ("doc", "span", "entity"), _link),
+    "entities": Kind(None, ("id", "name"), lambda row, _: entity_row(row)),
+    "facts": Kind(None, ("relation",), _fact),
+    "aliases": Kind(None, ("entity", "alias"), _alias),
     "model": Kind("SavedWeight", ("relation", "feature", "value"), _weight),
 }

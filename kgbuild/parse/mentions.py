@@ -4,8 +4,10 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import groupby
 
 from kgbuild.parse.names import PERSONAL_PRONOUNS, resolve_names
+from kgbuild.parse.profiles import describe
 from kgbuild.read.documents import Document
 from kgbuild.schema.definition import Schema
 from kgbuild.text import Mention, Sentence
@@ -13,6 +15,12 @@ from kgbuild.text import Mention, Sentence
 UNTYPED = "entity"  # of a given mention that names no type, and that nothing else finds
 _LONGEST_TERM = 24  # tokens
 _TRIMMED = {"'s", "’s", "'", "’", '"', "“", "”", "-", "–", "—", ",", "(", ":"}
+# German writes an organisation and its role as one word: "VW" in "VW-Chef".
+_OWNER = re.compile(
+    r"(?:Ex-)?+(?!(?:Vize|Co|Interims|Noch|US|IT|Finanz|Konzern|Europa|Deutschland)-)([A-ZÄÖÜ][\w&.-]{0,40}?\w)-"
+    r"(?:\w{0,20}(?:[Cc]hef|[Vv]orsitzende|[Vv]orstand|[Ss]precher)|CEO|Boss|Gründer|Geschäftsführer|Präsident|Manager"
+    r"|Tochter\w{0,15}|Ableger|Übernahme|Abspaltung|Aktie|Mitarbeiter|Politiker)(?:in|s|n|r)?"
+)
 # English and German models call the same kinds of name by different labels.
 _SAME_LABEL = {"PER": ("PER", "PERSON"), "PERSON": ("PERSON", "PER")}
 
@@ -26,6 +34,7 @@ class MentionFinder:
     def __init__(self, schema: Schema) -> None:
         self.types, self.functions = schema.settings.mentions, schema.functions_of("mentions")
         self.checksum, self.terms = schema.mentions_checksum(), dict[str, dict[str, tuple[str, str]]]()
+        self.kinds = {type: schema.settings.kind_of(type) for type in self.types}
         for type, terms in schema.dictionaries.items():
             self.terms[type] = {_squeezed(term): (term, name) for term, name in terms.items()}
         self.longest = {type: max(map(len, terms), default=0) for type, terms in self.terms.items()}
@@ -38,7 +47,8 @@ class MentionFinder:
             _keep_given(document, sentences, list(self.types))
         for sentence in sentences:
             sentence.mentions.sort(key=lambda mention: (mention.start, mention.end, mention.type))
-        resolve_names(sentences)
+        resolve_names(sentences, self.kinds)
+        describe(sentences, self.kinds)
 
     def _of_type(self, document: Document, sentence: Sentence, type: str) -> list[Mention]:
         """Of mentions that overlap, a plugin's is kept first; else the longest."""
@@ -77,7 +87,20 @@ class MentionFinder:
     def _recognised(self, sentence: Sentence, type: str) -> Iterator[Mention]:
         options = self.types[type]
         labels = {same for label in options.entities for same in _SAME_LABEL.get(label.upper(), (label.upper(),))}
-        for first, stop, label in sentence.entities:
+        owners = {
+            token: found
+            for token, word in enumerate(sentence.tokens)
+            if "-" in word and (found := _OWNER.fullmatch(word))
+        }
+        owners = owners if sentence.language == "de" else {}
+        for token, owner in owners.items() if "ORG" in labels else ():
+            start = sentence.start + sentence.offsets[token]
+            first = max(at for at in range(token + 1) if at == 0 or sentence.ner[at] != "I-ORG")  # "Deutsche Bank-Chef"
+            begin = start + owner.start(1) if first == token else sentence.start + sentence.offsets[first]
+            yield _at(sentence, begin, start + owner.end(1), type, "ORG")
+        for first, stop, label in (*sentence.entities, *(_missed(sentence) if "PROPN" in labels else ())):
+            if inside := [token for token in owners if first <= token < stop]:
+                first = inside[-1] + 1
             while stop > first and sentence.tokens[stop - 1] in _TRIMMED:
                 stop -= 1
             while stop > first and sentence.tokens[first] in _TRIMMED:
@@ -93,6 +116,23 @@ class MentionFinder:
         for token, word in enumerate(sentence.words if pronouns else ()):
             if word in pronouns and sentence.pos[token] not in ("PROPN", "NOUN", "AUX", "VERB"):
                 yield replace(sentence.mention(token, token + 1, type, "pronoun"), name=None)
+
+
+def _missed(sentence: Sentence) -> Iterator[tuple[int, int, str]]:
+    """Proper nouns that are a subject or an object, and that the entity recogniser has passed over."""
+    is_name = [
+        pos == "PROPN" and not tag and word != word.lower()
+        for pos, tag, word in zip(sentence.pos, sentence.ner, sentence.tokens, strict=True)
+    ]
+    for named, run in groupby(range(len(is_name)), is_name.__getitem__):
+        tokens = list(run)
+        has_article = tokens[0] > 0 and sentence.words[tokens[0] - 1] in ("the", "a", "an")
+        if (
+            named
+            and not has_article
+            and sentence.deps[tokens[-1]] in ("nsubj", "nsubjpass", "dobj", "pobj", "sb", "oa")
+        ):
+            yield tokens[0], tokens[-1] + 1, "PROPN"
 
 
 def _at(sentence: Sentence, start: int, end: int, type: str, source: str) -> Mention:

@@ -1,9 +1,11 @@
 """Resolves short names and pronouns to the full names that their document gives."""
 
+import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
-from kgbuild.text import Mention, Sentence, name_key
+from kgbuild.parse.profiles import ACRONYM, short_form
+from kgbuild.text import Mention, Sentence, entity_key, name_key
 
 PERSONAL_PRONOUNS = {
     "en": ("he", "him", "his", "she", "her", "who", "whom", "whose"),
@@ -22,15 +24,45 @@ _MEMORY = 30  # earlier mentions among which a pronoun's is sought
 SOLE_CHOICE, BEST_CHOICE = 0.95, 0.75
 
 
-def resolve_names(sentences: Sequence[Sentence]) -> None:
+def resolve_names(sentences: Sequence[Sentence], kinds: Mapping[str, str | None]) -> None:
     by_type = defaultdict(list)
     for number, sentence in enumerate(sentences):
         for mention in sentence.mentions:
             by_type[mention.type].append((number, mention))
-    for numbered in by_type.values():
+    for type, numbered in by_type.items():
+        written = [mention for _, mention in numbered if mention.source.isupper() or mention.source == "given"]
+        _uninflect(written)
+        if kinds.get(type) == "organization":
+            _spell_out([mention for mention in written if mention.source != "given"])
         if any(mention.source in _PEOPLE for _, mention in numbered):
             _lengthen([mention for _, mention in numbered if mention.name and mention.source != "dictionary"])
         _resolve_pronouns(numbered)
+
+
+def _uninflect(mentions: list[Mention]) -> None:
+    """A hashtag loses its sign, and a German name its case: "Merkels", "der Deutschen Bank"."""
+    last_words = {(mention.name or " ").rpartition(" ")[2] for mention in mentions}
+    for mention in mentions:
+        sentence, name = mention.sentence, re.sub(r"^#\s*(?=[^\W\d])", "", mention.name or "")
+        if sentence.language == "de" and name.endswith("s"):
+            stem, token = name[:-1].rpartition(" ")[2], mention.stop - 1
+            if stem in last_words or sentence.deps[mention.head] == "ag" and sentence.lemmas[token] == stem:
+                name = name[:-1]
+        if sentence.language == "de" and sentence.tags[mention.first] == "ADJA":
+            name = re.sub(r"^(\w{3,}e)[nm](?= )", r"\1", name)
+        mention.name = name
+
+
+def _spell_out(mentions: list[Mention]) -> None:
+    """An acronym, or a name without its "Group", means the one organisation in the document that it fits."""
+    full: dict[str | None, dict[str, str]] = defaultdict(dict)
+    for mention in mentions:
+        key = entity_key(mention.name or "")
+        full[short_form(key, "organization")].setdefault(key, mention.name or "")
+    for mention in mentions:
+        key = entity_key(mention.name or "")
+        if len(names := full.get(key) or full.get(ACRONYM + key if mention.text.isupper() else "", {})) == 1:
+            mention.name = next(iter(names.values()))
 
 
 def _lengthen(mentions: list[Mention]) -> None:

@@ -15,55 +15,75 @@ from kgbuild.read.tables import TABLE_FORMATS, Fields, guarded
 from kgbuild.schema.settings import Settings, suggestion
 from kgbuild.store.connection import Store, query_text
 
+_DATES = ("since", "last", "until", "current")
 _SEPARATORS = {"csv": ",", "tsv": "\t"}
 
 
-def _facts(store: Store, minimum: float) -> Iterator[Fields]:
-    for row in store.stream(query_text("publish/facts"), {"minimum": minimum}):
-        arguments, evidence = row["arguments"], row["evidence"]
-        # Sentences that merely name the same things are no evidence.
-        telling = [one for one in evidence if one["probability"] >= min(0.2, evidence[0]["probability"] / 2)]
-        yield {
-            "relation": row["relation"],
-            **{role: name for role, name, _ in arguments},
-            "probability": round(row["probability"], 6),
-            **{f"{role}_id": id for role, _, id in arguments},
-            "evidence": [one | {"probability": round(one["probability"], 6)} for one in telling],
-        }
+def fact_row(row: Fields) -> Fields:
+    arguments, evidence = row["arguments"], row["evidence"]
+    # Sentences that merely name the same things are no evidence.
+    telling = [one for one in evidence if one["probability"] >= min(0.2, evidence[0]["probability"] / 2)]
+    names = {role: name for role, name, _ in arguments}
+    return {
+        "relation": row["relation"],
+        **names,
+        "probability": round(row["probability"], 6),
+        **{f"{role}_id": id for role, _, id in arguments},
+        "evidence": [one | {"probability": round(one["probability"], 6)} for one in telling],
+        **{name: row["dates"][name] for name in _DATES if name not in names},
+    }
 
 
-def _mentions(store: Store, minimum: float) -> Iterator[Fields]:
-    for row in store.stream(query_text("publish/mentions"), {"minimum": minimum}):
-        arguments = row.pop("arguments")
-        spans = {role: [start, end] for role, start, end, _ in arguments}
-        texts = {f"{role}_text": text for role, _, _, text in arguments}
-        yield row | spans | texts | {"probability": round(row["probability"], 6), "label": None}
+def mention_row(row: Fields) -> Fields:
+    arguments = row.pop("arguments")
+    spans = {role: [start, end] for role, start, end, _ in arguments}
+    texts = {f"{role}_text": text for role, _, _, text in arguments}
+    return row | spans | texts | {"probability": round(row["probability"], 6), "label": None}
 
 
-def _model(store: Store, _: float) -> Iterator[Fields]:
+def _facts(store: Store, _: Settings, minimum: float) -> Iterator[Fields]:
+    return map(fact_row, store.stream(query_text("publish/facts", "publish/fact_rows"), {"minimum": minimum}))
+
+
+def _mentions(store: Store, _: Settings, minimum: float) -> Iterator[Fields]:
+    return map(mention_row, store.stream(query_text("publish/mentions", "publish/mention_rows"), {"minimum": minimum}))
+
+
+def _links(store: Store, settings: Settings, minimum: float) -> Iterator[Fields]:
+    unlinked = [type for type in settings.mentions if not settings.links(type)]
+    for row in store.stream(query_text("publish/links"), {"minimum": minimum, "unlinked": unlinked}):
+        yield row | {"probability": round(row["probability"], 6)}
+
+
+def _model(store: Store, _: Settings, _minimum: float) -> Iterator[Fields]:
     return store.stream(query_text("publish/model"), {})
 
 
-_KINDS: dict[str, Callable[[Store, float], Iterator[Fields]]] = {
+_KINDS: dict[str, Callable[[Store, Settings, float], Iterator[Fields]]] = {
+    "links": _links,
     "facts": _facts,
     "mentions": _mentions,
     "model": _model,
 }
 
 
-def rows_of(store: Store, kind: str, minimum: float) -> Iterator[Fields]:
+def rows_of(store: Store, settings: Settings, kind: str, minimum: float) -> Iterator[Fields]:
     if kind not in _KINDS:
         raise KgbuildError(f"kgbuild cannot export '{kind}'. {suggestion(kind, list(_KINDS))}")
     if not 0 <= minimum <= 1:
         raise KgbuildError(f"A probability lies between 0 and 1, and {minimum} does not.")
-    return _KINDS[kind](store, minimum)
+    return _KINDS[kind](store, settings, minimum)
 
 
 def columns_of(kind: str, settings: Settings) -> list[str]:
-    roles = list(dict.fromkeys(role for relation in settings.relations.values() for role in relation.roles))
+    roles = [role for relation in settings.relations.values() for role in relation.roles]
+    roles = list(dict.fromkeys(roles + ["subject", "object"] * settings.finds_open_relations))
+    if kind == "links":
+        return ["doc", "span", "text", "type", "entity", "name", "probability", "id"]
     ids, texts = ([f"{role}_{suffix}" for role in roles] for suffix in ("id", "text"))
     if kind == "facts":
-        return ["relation", *roles, "probability", "sentence", "source", "page", "doc", *ids, "evidence"]
+        dates = [name for name in _DATES if name not in roles]
+        return ["relation", *roles, "probability", "sentence", "source", "page", "doc", *ids, "evidence", *dates]
     if kind == "mentions":
         return [
             "label",

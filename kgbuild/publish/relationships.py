@@ -2,13 +2,16 @@
 
 from dataclasses import dataclass, field
 
+from kgbuild.grammar.statements import FORMER
 from kgbuild.progress import batches
+from kgbuild.publish.history import supersede
+from kgbuild.schema.settings import Settings
 from kgbuild.store.connection import BATCH, Store
 
 NOTABLE_MOVE = 0.05
 _OWN_TYPES = (
     "HAS_SENTENCE HAS_MENTION REFERS_TO SUBJECT OBJECT ARGUMENT SUPPORTS VOTES_ON OVER LABELS "
-    "DERIVED_FROM FROM_SOURCE IN_SNAPSHOT"
+    "DERIVED_FROM FROM_SOURCE IN_SNAPSHOT MAY_REFER_TO LOADED_FACT"
 ).split()
 
 
@@ -27,15 +30,25 @@ class Changes:
     moved: list[Change] = field(default_factory=list)
 
 
-def publish(store: Store, threshold: float) -> None:
-    if store.state().get("threshold") != threshold:
+def publish(store: Store, settings: Settings) -> None:
+    state, threshold = store.state(), settings.publish_at
+    changing = {name: one.changing for name, one in settings.relations.items() if one.changing}
+    if (listed := [f"{name} {role}" for name, role in changing.items()]) != state.get("changing", []):
+        with store.transaction():
+            store.run(
+                "publish/touch_relations", relations=[one.split()[0] for one in listed + state.get("changing", [])]
+            )
+            store.remember(changing=listed)
+    if state.get("threshold") != threshold:
         with store.transaction():
             store.run("publish/touch_facts", threshold=threshold)
             store.remember(threshold=threshold)
     for nodes in batches(store.column("publish/due", threshold=threshold), BATCH):
         with store.transaction():
             store.run("store/unpublish", nodes=nodes)
-            store.run("publish/publish", nodes=nodes, threshold=threshold, reserved=_OWN_TYPES)
+            options = {"threshold": threshold, "reserved": _OWN_TYPES, "changing": list(changing), "former": FORMER}
+            store.run("publish/publish", nodes=nodes, **options)
+    supersede(store, settings)
 
 
 def take_changes(store: Store) -> Changes:

@@ -91,6 +91,14 @@ def read_documents(inputs: Iterable[Input], project: Path, format: str | None = 
 _KNOWN = "kgbuild reads txt, md, html, pdf, docx, jsonl, json, csv and tsv; name the format with --format."
 
 
+def one_document(given: str | Mapping[str, Any]) -> Document:
+    """From a text or a row, which needs no id."""
+    try:
+        return _from_row({"text": given} if isinstance(given, str) else dict(given), "", "text")
+    except ValueError as error:
+        raise KgbuildError(f"The document: {error}") from None
+
+
 def _files(root: Path, project: Path, format: str | None) -> Iterator[Path | Problem]:
     if not root.is_dir():
         yield root

@@ -1,5 +1,6 @@
 """Everything that a project's folder defines, read and checked together."""
 
+import zlib
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -7,6 +8,7 @@ from kgbuild.read.tables import read_terms
 from kgbuild.resources import PLUGINS, digest
 from kgbuild.schema.phrases import phrase_rules
 from kgbuild.schema.plugins import PluginFunction, load_plugin
+from kgbuild.schema.predicates import predicate_rules
 from kgbuild.schema.rules import Rule, implied_rules, read_rule
 from kgbuild.schema.settings import Settings, SettingsFile, read_settings
 
@@ -58,8 +60,16 @@ def read_schema(folder: Path) -> Schema:
     for path in files_in(folder / "plugins", ".py"):
         functions += load_plugin(path, "plugins/", settings)
     for name, relation in settings.relations.items():
-        functions += phrase_rules(name, relation, file)
+        functions += [*phrase_rules(name, relation, file), *predicate_rules(name, relation, file)]
     return Schema(folder, settings, file, dictionaries, [*implied_rules(settings, written), *written], functions)
+
+
+def files_checksum(schema: Schema) -> str:
+    """Of the files that the schema was read from, as they are now."""
+    dictionaries = [schema.folder / type.dictionary for type in schema.settings.mentions.values() if type.dictionary]
+    written = [*files_in(schema.folder / "rules", ".cypher"), *files_in(schema.folder / "plugins", ".py")]
+    paths = [schema.file.path, *dictionaries, *written]
+    return digest([(path.name, path.is_file() and zlib.crc32(path.read_bytes())) for path in paths])
 
 
 def files_in(folder: Path, suffix: str) -> list[Path]:

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
 
+from kgbuild.grammar.clauses import NEGATIONS
 from kgbuild.plugin import Hook, Vote
 from kgbuild.resources import digest
 from kgbuild.schema.plugins import PluginFunction
@@ -17,7 +18,6 @@ from kgbuild.text import Candidate, Sentence
 ACCURACIES = {"patterns": 0.92, "triggers": 0.75, "against": 0.9}
 LONGEST_GAP = 8
 NEAR = 6  # tokens around a lone argument in which a trigger counts
-NEGATIONS = {"not", "n't", "n’t", "never", "neither", "nicht", "nie", "niemals", "kein", "keine", "weder"}
 _POS = "ADJ ADP ADV AUX CCONJ DET NOUN NUM PART PRON PROPN PUNCT SCONJ VERB".split()
 _ELEMENT = re.compile(r"(\{\w+\}|\.\.\.|(?:\|?(?:['’]s\b|\w+(?:\.\w+)*(?:\.(?!\.))?|[^\w\s|?*{}]))+?(?!\|))([?*]?)\s*")
 # A record is: START, then fields that each end in FIELD. A gap cannot pass a record that ends in BARRIER.
@@ -29,7 +29,7 @@ _Labeller = Callable[[Candidate], Vote | None]
 
 def phrase_rules(name: str, relation: Relation, file: SettingsFile) -> Iterator[PluginFunction]:
     # With nothing else to go on, the relation's name is its trigger.
-    implied = [] if relation.patterns else [" ".join(re.findall(r"[^\W_]+", name.lower()))]
+    implied = [] if relation.patterns or relation.predicates else [" ".join(re.findall(r"[^\W_]+", name.lower()))]
     phrases = {
         "patterns": relation.patterns,
         "triggers": implied if relation.triggers is None else relation.triggers,

@@ -25,6 +25,8 @@ _STEPS = {
     ("fact", "SUPPORTS"): ("candidate", 1),
     ("entity", "REFERS_TO"): ("mention", 1),
     ("entity", _ARGUMENT): ("fact", 1),
+    # Loaded facts are part of a rule's checksum.
+    ("entity", "LOADED_FACT"): ("entity", 0),
 }
 _LITERALS = re.compile(r"//[^\n]*|/\*.*?\*/|'(?:\\.|[^'\\])*'|\"(?:\\.|[^\"\\])*\"", re.DOTALL)
 _NODE = r"\(\s*(\w*)\s*(:[\w:|&\s]+)?(?:\{[^{}]*\})?\s*\)"

@@ -67,7 +67,7 @@ class Rule:
 
     @property
     def reads_known_facts(self) -> bool:
-        return "KnownFact" in code_of(self.text)
+        return bool(re.search("KnownFact|LOADED_FACT|LoadedEntity", code_of(self.text)))
 
 
 def read_rule(path: Path, name: str, settings: Settings, relation: str | None = None) -> Rule:

@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -14,9 +15,11 @@ from ruamel.yaml.error import MarkedYAMLError, YAMLError
 
 from kgbuild.errors import KgbuildError, error_at
 from kgbuild.read.files import read_text
+from kgbuild.text import KINDS, KINDS_BY_NAME
 
 FILE_NAME = "kgbuild.yaml"
 DEFAULT_MODELS = {"en": "en_core_web_md", "de": "de_core_news_md"}
+_VALUES = frozenset("DATE TIME PERCENT MONEY QUANTITY ORDINAL CARDINAL".split())
 # Arguments are columns in rules and exports, beside these.
 _RESERVED_ROLES = {
     "doc",
@@ -32,6 +35,7 @@ _RESERVED_ROLES = {
 }
 
 
+@lru_cache(maxsize=4096)
 def plain_name(relation: str) -> str:
     return "_".join(re.findall(r"\w+", unicodedata.normalize("NFKC", relation).lower())) or relation
 
@@ -66,6 +70,7 @@ class MentionType(_Section):
     terms: Texts = []
     patterns: Annotated[list[Annotated[str, AfterValidator(_regex)]], _one_or_more] = []
     pronouns: bool | Texts = False
+    link: bool | None = None
 
 
 class Relation(_Section):
@@ -75,6 +80,8 @@ class Relation(_Section):
     triggers: Texts | None = None
     patterns: Texts = []
     against: Texts = []
+    predicates: Texts = []
+    changing: str | None = None
     max_distance: int = Field(40, ge=0)
     prior: float = Field(0.03, gt=0, lt=1)
 
@@ -101,6 +108,25 @@ class Settings(_Section):
     relations: Annotated[dict[Name, Relation], _maybe_empty] = {}
     publish_at: float = Field(0.5, gt=0, le=1)
     seed: int = Field(0, ge=0)
+    open_relations: bool | None = None
+
+    @property
+    def finds_open_relations(self) -> bool:
+        return not self.relations if self.open_relations is None else self.open_relations
+
+    def links(self, type: str) -> bool:
+        """Whether mentions of a type are names of things, and not values such as dates and prices."""
+        options = self.mentions.get(type)
+        if options is None or options.link is not None:
+            return options is None or bool(options.link)
+        labels = {label.upper() for label in options.entities}
+        return bool(labels - _VALUES or options.dictionary or options.terms or not (labels or options.patterns))
+
+    def kind_of(self, type: str) -> str | None:
+        """ "person" or "organization", by the type's name or by the recogniser's labels that it takes."""
+        labels = self.mentions[type].entities
+        kinds = {KINDS.get(label.upper()) for label in labels} or {KINDS_BY_NAME.get(type.lower())}
+        return next(iter(kinds)) if kinds in ({"person"}, {"organization"}) else None
 
     @property
     def models(self) -> dict[str, str]:
@@ -188,5 +214,11 @@ def _check_relation(file: SettingsFile, settings: Settings, name: str, relation:
     kinds = [set(types) for types in relation.arguments.values()]
     if relation.symmetric and (len(kinds) != 2 or kinds[0] != kinds[1]):
         raise fail("symmetric", "this needs two arguments of the same type")
+    if relation.predicates and len(kinds) != 2:
+        raise fail("predicates", "this needs two arguments")
+    if relation.changing and (relation.changing not in relation.roles or len(kinds) < 2):
+        raise fail("changing", f"name the one of several arguments that changes with time: {', '.join(relation.roles)}")
+    if relation.changing and (relation.functional or relation.symmetric):
+        raise fail("changing", "a changing relation is neither functional nor symmetric: its earlier values stay true")
     if relation.functional and len(kinds) < 2:
         raise fail("functional", "this needs at least two arguments")

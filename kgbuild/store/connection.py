@@ -3,6 +3,7 @@
 import re
 import time
 from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cache
@@ -42,8 +43,9 @@ class QueryError(KgbuildError):
 
 
 @cache
-def query_text(name: str) -> str:
-    return (CYPHER / f"{name}.cypher").read_text("utf-8")
+def query_text(*names: str) -> str:
+    """Of one file, or of one that selects nodes and one that gives their rows."""
+    return "".join((CYPHER / f"{name}.cypher").read_text("utf-8") for name in names)
 
 
 class Store:
@@ -77,6 +79,28 @@ class Store:
         for batch in batches(rows, BATCH):
             self.run(name, rows=batch, **parameters)
 
+    def overlapped(self, name: str, parts: Iterable[list[Any]]) -> Iterator[list[Any]]:
+        """Runs a query that takes $rows on each batch, in a transaction of its own, while the next batch is made."""
+
+        def write(rows: list[Any]) -> None:
+            with self._session(neo4j.WRITE_ACCESS) as session:
+                session.run(query_text(name), rows=rows).consume()
+
+        began, count = time.perf_counter(), 0
+        with ThreadPoolExecutor(1) as pool:
+            running = pool.submit(bool)
+            for rows in parts:
+                running.result()
+                running, count = pool.submit(write, rows), count + len(rows)  # type: ignore[arg-type]
+                yield rows
+            running.result()
+        _trace(name, count, began)
+
+    def rows(self, name: str, /, **parameters: Any) -> Iterator[Row]:
+        """Read as they are needed."""
+        with self._session(neo4j.WRITE_ACCESS, fetch_size=BATCH) as session:
+            yield from session.run(query_text(name), parameters)
+
     def state(self) -> dict[str, Any]:
         """What the project has recorded about itself."""
         return dict(self.column("store/owner")[0])
@@ -90,18 +114,20 @@ class Store:
             assert self._transaction
             with self._translated():
                 rows = list(self._transaction.run(text, parameters))
-        log.debug("%-34s %8d rows %8.1f ms", name, len(rows), 1000 * (time.perf_counter() - began))
+        _trace(name, len(rows), began)
         return rows
 
     @contextmanager
-    def transaction(self) -> Iterator[None]:
-        """All that runs inside is stored together or not at all. An inner one joins the outer."""
+    def transaction(self, keep: bool = True) -> Iterator[None]:
+        """All inside is stored together or not at all; without `keep`, never. An inner one joins the outer."""
         if self._transaction:
             yield
             return
         with self._session(neo4j.WRITE_ACCESS) as session, session.begin_transaction() as self._transaction:
             try:
                 yield
+                if not keep:
+                    self._transaction.rollback()
             finally:
                 self._transaction = None
 
@@ -141,6 +167,10 @@ class Store:
             cause = str(error).partition("\n")[0]
             advice = "What was stored is safe. Run the command again once the server is up."
             raise ConnectionLost(f"No connection to Neo4j at {uri}: {cause}\n{advice}") from error
+
+
+def _trace(name: str, rows: int, began: float) -> None:
+    log.debug("%-34s %8d rows %8.1f ms", name, rows, 1000 * (time.perf_counter() - began))
 
 
 def _explained(error: Neo4jError, uri: str) -> KgbuildError:

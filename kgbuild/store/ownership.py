@@ -6,11 +6,12 @@ from pathlib import Path
 from kgbuild.errors import KgbuildError
 from kgbuild.store.connection import Store, query_text
 
-FORMAT = 1
+FORMAT = 2
 OLDEST_SERVER = (5, 26)
 LABELS = (
     "Document Sentence Mention Entity Candidate Fact Variable Factor Features Weight Vote Rule Label KnownFact "
-    "Alias SavedWeight Source Change Pending Stale Snapshot"
+    "Alias SavedWeight Source Change Pending Stale Snapshot SourcePage LoadedEntity LinkDecision "
+    "LinkModel DueName Retied"
 ).split()
 _ELSEWHERE = "Name an empty database in NEO4J_DATABASE, or unset NEO4J_URI to use the project's own server."
 
@@ -40,8 +41,12 @@ def claim(store: Store, project: str, id_file: Path) -> None:
             f"If it is this project after all, write its id, {owner['project']}, into {id_file}."
         )
     if not owner.get("indexed"):
-        with store.transaction():
-            for statement in query_text("store/indexes").split(";")[:-1]:
-                store.run_text("store/indexes", statement, {})
-        store.run("store/await_indexes")
-        store.remember(indexed=True)
+        create_indexes(store)
+
+
+def create_indexes(store: Store) -> None:
+    with store.transaction():
+        for statement in query_text("store/indexes").split(";")[:-1]:
+            store.run_text("store/indexes", statement, {})
+    store.run("store/await_indexes")
+    store.remember(indexed=True)

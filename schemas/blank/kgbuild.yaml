@@ -1,10 +1,11 @@
-# Finds people, organisations and places. Add the relations that you want between them.
+# Links people, organisations, places and other names. Until you add relations, it finds open ones.
 language: en
 
 mentions:
   person: {entities: [PERSON]}
   organization: {entities: [ORG]}
   place: {entities: [GPE, LOC]}
+  other: {entities: [NORP, FAC, PRODUCT, EVENT, WORK_OF_ART, LAW, LANGUAGE, MISC, PROPN]}
 
 relations:
   # works_for:

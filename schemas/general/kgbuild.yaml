@@ -12,7 +12,7 @@ mentions:
   place: {entities: [GPE, LOC]}
   nation: {entities: [NORP]}
   # plugins/mentions.py finds these two, and mends some names of the others.
-  date:
+  date: {link: false}
   name:   # a name that the model missed, or took for something else
 
 relations:
@@ -109,6 +109,7 @@ relations:
     triggers: []
 
   ceo:
+    changing: object
     subject: [organization, name]
     object: [person, name]
     patterns:

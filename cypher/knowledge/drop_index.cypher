@@ -1,0 +1,2 @@
+// Drops the full-text index.
+DROP INDEX kgbuild_terms IF EXISTS

@@ -1,0 +1,3 @@
+// The entities whose published facts have changed.
+MATCH (entity:Retied)
+RETURN elementId(entity) AS node

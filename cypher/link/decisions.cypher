@@ -1,0 +1,3 @@
+// Every pin, split and merge.
+MATCH (decision:LinkDecision)
+RETURN properties(decision) AS decision

@@ -1,0 +1,3 @@
+// Forgets the names that lost a mention.
+MATCH (due:DueName)
+DELETE due

@@ -1,0 +1,5 @@
+// The changed documents that have something to be linked to, or had.
+MATCH (project:Kgbuild), (document:Pending&Document)
+WHERE project.entities > 0 OR document.linked OR document.id IN $pinned
+   OR EXISTS { (label:Label {doc: document.id}) WHERE label.relation IS NULL }
+RETURN document.id AS id ORDER BY id

@@ -1,0 +1,3 @@
+// Forgets a decision.
+MATCH (decision:LinkDecision {id: $id})
+DELETE decision

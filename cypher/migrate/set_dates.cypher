@@ -1,0 +1,4 @@
+// Dates documents.
+UNWIND $rows AS row
+MATCH (document:Document {id: row[0]})
+SET document.dated = row[1]

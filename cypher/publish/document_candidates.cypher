@@ -1,0 +1,2 @@
+// A document's candidates of the schema's relations. mention_rows follows.
+MATCH (candidate:Candidate) WHERE candidate.doc = $doc AND candidate.relation IN $relations AND candidate.probability >= $minimum

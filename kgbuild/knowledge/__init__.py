@@ -1,0 +1,1 @@
+"""The knowledge base: loaded entities with their names and facts, and every entity's rank and embedding."""

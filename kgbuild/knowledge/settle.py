@@ -1,0 +1,75 @@
+"""Brings the loaded entities, their facts and the rows by name in line with the loaded files."""
+
+from collections.abc import Iterator
+from hashlib import blake2b
+from typing import Any
+
+from kgbuild.load.pages import PAGED_KINDS, read_pages
+from kgbuild.load.sources import replace_rows, versions
+from kgbuild.progress import batches, progress_bar
+from kgbuild.resources import digest
+from kgbuild.store.connection import BATCH, Store
+
+_SMALL = 50_000  # rows
+_REINDEX = 20_000  # entities; for more changes than these, the full-text index is quicker built anew
+
+_Entity = tuple[dict[str, Any], list[tuple[str, str]]]
+
+
+def settle_if_small(store: Store) -> None:
+    """A large knowledge base waits for `infer`, so that its entities are written once, with all their names."""
+    sources = store.run("load/sources")
+    rows = sum(source["rows"] for source in sources if source["kind"] in PAGED_KINDS)
+    if rows + store.state().get("entities", 0) <= _SMALL and all(source["checksum"] for source in sources):
+        settle(store, versions(store).get("knowledge"))
+
+
+def settle(store: Store, version: str | None) -> None:
+    """`version` is that of the loaded files. Only what differs is written."""
+    if store.state().get("settled", "") == (version or ""):
+        return
+    from kgbuild.knowledge.catalogue import Catalogue  # slow to import
+
+    store.remember(settled="unfinished")
+    files = [source["file"] for source in store.run("load/sources") if source["kind"] in PAGED_KINDS]
+    catalogue = Catalogue({file: read_pages(store, file) for file in files})
+    for file, named in catalogue.named.items():
+        replace_rows(store, file, {digest(label, row): (label, row) for label, row in named})
+    stored = dict(store.column("knowledge/checksums")[0])
+    gone = [id for id in stored if id not in catalogue.places]
+    if abs(len(catalogue.places) - len(stored)) > _REINDEX:
+        store.run("knowledge/drop_index")
+    store.write("knowledge/unload_entities", gone)
+    facts, degree = list[list[Any]](), 0
+
+    def changed() -> Iterator[dict[str, Any]]:
+        nonlocal degree
+        for properties, its in catalogue.entities():
+            degree += properties["degree"]
+            checksum = blake2b(ascii((properties, its)).encode(), digest_size=8).hexdigest()
+            if stored.get(properties["id"]) != checksum:
+                facts.append([properties["id"], checksum, properties["id"] in stored, its])
+                yield properties
+
+    with progress_bar("Writing the knowledge base") as advance:
+        for batch in store.overlapped("knowledge/write_entities", batches(changed(), BATCH)):
+            advance(len(batch))
+        # The checksum comes with the facts, so that an entity that was interrupted is written again.
+        for batch in store.overlapped("knowledge/write_facts", _by_size(facts)):
+            advance(len(batch))
+    if catalogue.places:
+        store.run("knowledge/create_index")
+        store.run("store/await_indexes")
+    store.remember(settled=version, entities=len(catalogue.places), degree=degree)
+
+
+def _by_size(rows: list[list[Any]]) -> Iterator[list[list[Any]]]:
+    batch, size = [], 0
+    for row in rows:
+        batch.append(row)
+        size += 1 + len(row[-1])
+        if size >= 3 * BATCH:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch

@@ -1,0 +1,1 @@
+"""Decides which entity each mention refers to."""
