@@ -6,7 +6,6 @@ import sys
 import peer
 from common import arguments, in_training_half, read_rows, run, scratch_project, write_rows
 
-
 SETS = {
     "knowledgenet": ("general", lambda one: one["fold"] != 3, ("PERSON", "ORG", "GPE", "LOC", "NORP", "DATE"), True),
     "spouses": ("spouses", in_training_half, ("PERSON",), False),

@@ -16,7 +16,7 @@ WORDS, WARM_UP, TIMED = 300, 20, 100
 
 
 def articles(path):
-    cut = (re.match(rf"(?:\s*\S+){{{WORDS}}}", one["text"]) for one in read_rows(path))
+    cut = (re.match(rf"(?:\s*\S++){{{WORDS}}}", one["text"]) for one in read_rows(path))
     return list(dict.fromkeys(found[0] for found in cut if found))[: WARM_UP + TIMED]
 
 

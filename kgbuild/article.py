@@ -15,7 +15,6 @@ from kgbuild.learn.marginals import infer_readings
 from kgbuild.learn.scoring import score_changed
 from kgbuild.link.decisions import Decisions
 from kgbuild.link.growth import Block, read_blocks
-from kgbuild.link.linker import stored_model
 from kgbuild.link.lookup import Text
 from kgbuild.link.names import names_of
 from kgbuild.link.namesakes import Profile
@@ -42,13 +41,17 @@ def extract(store: Store, schema: Schema, document: Document, minimum: float) ->
     )
     sentences, mentions = with_mentions(parts, writer.language(document))
     decisions = Decisions(store)
-    links = _links(store, schema, decisions, document.id, sentences)
-    rows = list(_open_rows(schema, document, sentences, minimum)) if settings.finds_open_relations else []
-    if settings.relations and mentions:
-        rows += _schema_rows(store, writer, schema, decisions, document, parsed, minimum)
-    _mark_new(store, schema, rows, mentions, links)
-    listed = [row for mention, row in links.items() if mention.source != "pronoun"]
-    known = known_facts(store, list({row["id"] for row in listed}))
+    rows = (
+        _schema_rows(store, writer, schema, decisions, document, parsed, minimum)
+        if settings.relations and mentions
+        else []
+    )
+    with store.transaction():
+        links = _links(store, schema, decisions, document.id, sentences)
+        rows += _open_rows(schema, document, sentences, minimum) if settings.finds_open_relations else ()
+        _mark_new(store, schema, rows, mentions, links)
+        listed = [row for mention, row in links.items() if mention.source != "pronoun"]
+        known = known_facts(store, list({row["id"] for row in listed}))
     return {"links": listed, "mentions": rows, "known": known}
 
 
@@ -64,7 +67,7 @@ def _links(
 ) -> dict[Mention, Fields]:
     named = [one for sentence in sentences for one in sentence.mentions if one.name and schema.settings.links(one.type)]
     text = Text(sentences, names_of(named, {}))
-    verdicts = Judge(store, stored_model(store), decisions, schema.settings.seed).verdicts([text])
+    verdicts = Judge(store, decisions, schema.settings.seed).verdicts([text])
     answers = {one: verdict for name, verdict in verdicts.items() for one in name.mentions}
     free = [one for one in named if not answers[one].entity]
     contexts = {home_of(one): one.context for one in free if one.context}

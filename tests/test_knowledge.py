@@ -80,7 +80,8 @@ def test_the_users_own_nodes_are_read_and_left_alone(new_project, server):
     project = new_project("blank")
     run_cypher(
         server,
-        "CREATE (:`My Firm` {title: 'Acme Ltd', code: 7, aka: ['The Anvil People']})-[:SITS_IN]->(:Town {name: 'Waco'})",
+        "CREATE (:`My Firm` {title: 'Acme Ltd', code: 7, aka: ['The Anvil People']})"
+        "-[:SITS_IN]->(:Town {name: 'Waco'})",
     )
     theirs = "MATCH (n:`My Firm`|Town) RETURN properties(n), labels(n), COUNT { (n)--() }"
     before = project.query(theirs)

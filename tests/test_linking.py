@@ -205,7 +205,7 @@ def test_joint_marginals_are_those_of_all_worlds(sizes, seed):
     couplings = np.triu(random.normal(size=(len(owners),) * 2) * (owners[:, None] != owners))
     field = Pairwise(starts, random.normal(size=len(owners)), couplings + couplings.T)
     wanted = np.zeros(len(owners))
-    for world in (np.array(values) + starts[:-1] for values in np.ndindex(*sizes)):
+    for world in (np.array(chosen) + starts[:-1] for chosen in np.ndindex(*sizes)):
         wanted[world] += np.exp(field.biases[world].sum() + couplings[np.ix_(world, world)].sum())
     assert field.marginals(0) == pytest.approx(wanted * len(sizes) / wanted.sum(), abs=0.04)
 

@@ -87,15 +87,16 @@ class Chains:
         expectations[self.involved] = joints.tables[indices].mean(1)
         return expectations
 
-    def converge(self, components: Ints, sweeps: int | None = None) -> tuple[Floats, Flags]:
+    def converge(self, components: Ints, only: int | None = None) -> tuple[Floats, Flags]:
         """Samples each component until its chains agree. Gives the marginals, and the variables where they never did.
 
         Rounds double in length, and the estimate is from the last two, so the first quarter is burn-in.
+        With `only`, the first round has so many sweeps, and the first estimate is the last.
         """
         count, active = len(components), self.sampled.copy()
         owners = np.repeat(components, self.cardinalities - 1)
         rows = np.maximum(np.bincount(owners, minlength=count), 1)
-        sweeps = sweeps or int(np.clip(2**16 // active.sum(), 16, 1024))  # a small job can afford to be more precise
+        sweeps = only or int(np.clip(2**16 // active.sum(), 16, 1024))  # a small job can afford to be more precise
         self.run(sweeps, active)
         sweeps, means = 2 * sweeps, np.zeros(len(owners))
         earlier = self.run(sweeps, active)
@@ -109,5 +110,5 @@ class Chains:
             outliers = np.bincount(owners, variances > WORST_ERROR**2, count)
             active &= ((typical > TYPICAL_ERROR**2) | (outliers > 0))[components]
             earlier, sweeps = later, 2 * sweeps
-            if not active.any() or sweeps >= MOST_SWEEPS or 2 * sweeps * active.sum() > MOST_UPDATES:
+            if only or not active.any() or sweeps >= MOST_SWEEPS or 2 * sweeps * active.sum() > MOST_UPDATES:
                 return self.marginals(means), active

@@ -21,7 +21,7 @@ class Marginals(NamedTuple):
 
 
 def infer(graph: FactorGraph, seed: int = 0, sweeps: int | None = None) -> Marginals:
-    """`sweeps` are those of the first round of sampling, for a caller who wants no more precision than is due."""
+    """A caller with a deadline gives `sweeps`: sampling then takes seven times so many, settled or not."""
     certain = graph.certain()
     model = condition(graph, certain, np.ones_like(certain))
     biases, soft = model.biases(graph.weights), graph.for_states(graph.observed & ~certain)

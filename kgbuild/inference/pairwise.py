@@ -11,7 +11,8 @@ from kgbuild.inference.marginals import infer
 _ROUNDS = 4
 _UNLIKELY = 0.01  # a state's belief, under which it keeps that belief and is left out of the joint inference
 _WEAK = 0.03  # in log-odds; a factor that is weaker is left out
-_SWEEPS = 24
+_SWEEPS = 8
+_MOST_FACTORS = 1000  # sampling more takes longer than parsing their document, so the beliefs stand
 
 
 class Pairwise(NamedTuple):
@@ -50,7 +51,8 @@ class Pairwise(NamedTuple):
             biases = self.biases[open] + self.couplings[np.ix_(open, settled)].sum(1)
             part = Pairwise(starts_of(sizes[sizes > 1]), biases, self.couplings[np.ix_(open, open)])
             shares = np.bincount(owners[kept], beliefs[kept])[owners[open]]
-            beliefs[open] = shares * infer(part.graph(), seed, _SWEEPS).probabilities
+            if len((graph := part.graph()).factors.weights) <= _MOST_FACTORS:
+                beliefs[open] = shares * infer(graph, seed, _SWEEPS).probabilities
         return beliefs
 
     def graph(self) -> FactorGraph:

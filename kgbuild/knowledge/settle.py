@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from hashlib import blake2b
 from typing import Any
 
+from kgbuild.knowledge.kinds import kind_of
 from kgbuild.load.pages import PAGED_KINDS, read_pages
 from kgbuild.load.sources import replace_rows, versions
 from kgbuild.progress import batches, progress_bar
@@ -60,7 +61,8 @@ def settle(store: Store, version: str | None) -> None:
     if catalogue.places:
         store.run("knowledge/create_index")
         store.run("store/await_indexes")
-    store.remember(settled=version, entities=len(catalogue.places), degree=degree)
+    kinds = sorted({kind_of(entry.type or "") or "any" for entry in catalogue.entries})
+    store.remember(settled=version, entities=len(catalogue.places), degree=degree, kinds=kinds)
 
 
 def _by_size(rows: list[list[Any]]) -> Iterator[list[list[Any]]]:

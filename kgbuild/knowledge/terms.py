@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from hashlib import blake2b
 
 from kgbuild.resources import digest
-from kgbuild.text import entity_key, initials
+from kgbuild.text import LONGEST_NAME, entity_key, initials
 
 # These mark terms that are derived from the name. No key holds them.
 MARKS = "=~^."
@@ -33,7 +33,7 @@ def quoted(term: str) -> str:
 def derived_terms(name: str, term: str) -> Iterator[str]:
     """The name without its qualifier, its first and last words, its initials, and its first letter."""
     yield LETTER + term[0]
-    if (plain := _QUALIFIER.sub("", name)) and plain != name:
+    if (plain := _QUALIFIER.sub("", name[:LONGEST_NAME])) and plain != name[:LONGEST_NAME]:
         term = term_of(plain)
         yield BARE + term
     words = term.split("_")

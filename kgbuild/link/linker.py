@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from functools import lru_cache
 
 from kgbuild.corpus.nodes import home_of
 from kgbuild.link.decisions import Decisions
@@ -20,21 +19,12 @@ from kgbuild.text import Mention
 _AT_ONCE = 60  # documents
 
 
-def stored_model(store: Store) -> LinkModel:
-    return _model(store, version) if (version := store.state().get("taught")) else LinkModel()
-
-
-@lru_cache(maxsize=2)
-def _model(store: Store, _version: str) -> LinkModel:
-    return LinkModel.from_json(store.column("link/model")[0])
-
-
 def teach(store: Store, settings: Settings, decisions: Decisions, ids: Sequence[str]) -> None:
     """Learns from the labelled documents, which are read twice so that they need not all be in memory."""
     from kgbuild.link.training import learn_weights
 
     log.info("Learning to link from %d documents.", len(ids))
-    judge, own = Judge(store, LinkModel(), decisions, settings.seed), list[set[str]]()
+    judge, own = Judge(store, decisions, settings.seed), list[set[str]]()
 
     def parts() -> Iterator[list[Text]]:
         return (read_texts(store, batch, settings, decisions).texts for batch in batches(ids, _AT_ONCE))
@@ -51,7 +41,7 @@ def teach(store: Store, settings: Settings, decisions: Decisions, ids: Sequence[
 
 
 def link_documents(store: Store, settings: Settings, decisions: Decisions, ids: Sequence[str]) -> None:
-    judge = Judge(store, stored_model(store), decisions, settings.seed)
+    judge = Judge(store, decisions, settings.seed)
     with progress_bar("Linking", len(ids)) as advance:
         for batch in batches(ids, _AT_ONCE):
             stored = read_texts(store, batch, settings, decisions)

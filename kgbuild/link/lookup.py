@@ -9,6 +9,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from kgbuild.corpus.nodes import home_of, wording_of
+from kgbuild.knowledge.kinds import KINDS
 from kgbuild.knowledge.terms import MARKS, quoted, term_of
 from kgbuild.link.cards import Card
 from kgbuild.link.forms import forms_of
@@ -21,7 +22,8 @@ from kgbuild.text import Sentence
 
 _CLAUSES = 1000  # Lucene allows 1,024 in a query
 _FUZZY_CLAUSES = 20  # and expands each of these to at most 50
-_SHORTEST_FUZZY, _SHORTEST_FOR_TWO_EDITS = 5, 14
+_EDITS = 1  # two take Lucene five times as long
+_MAY_BE_MISSPELT = re.compile(r"\w{5,30}")
 
 
 @dataclass(eq=False)
@@ -43,20 +45,24 @@ def given_cards(store: Store, texts: Sequence[Text]) -> dict[str, Card]:
     return _cards(store, [], ids) if ids else {}
 
 
-def look_up(store: Store, texts: Sequence[Text], model: LinkModel) -> list[list[list[Option]]]:
-    """For each text, for each name."""
+def look_up(store: Store, texts: Sequence[Text], model: LinkModel, kinds: Sequence[str]) -> list[list[list[Option]]]:
+    """For each text, for each name. `kinds` are those that the knowledge base has."""
     forms = {name: forms_of(name) for text in texts for name in text.names}
     wanted = {term for its in forms.values() for term in its}
     ids = {id for name in forms for id in (home_of(name.mentions[0]), *model.entities_by_key.get(name.key, ()))}
     cards = _cards(store, [" ".join(batch) for batch in batches(map(quoted, sorted(wanted)), _CLAUSES)], ids)
     bearers = by_term(cards.values(), wanted)
     lost = {name: term_of(name.text) for name, its in forms.items() if not _is_found(its, bearers)}
-    if typos := {term for term in lost.values() if len(term) >= _SHORTEST_FUZZY and re.fullmatch(r"\w+", term)}:
-        clauses = (f"{term}~{_edits(term)}" for term in sorted(typos))
+    # A person is no misspelt town.
+    lost = {
+        name: term for name, term in lost.items() if "any" in kinds or name.kinds.keys() - (KINDS.keys() - set(kinds))
+    }
+    if typos := {term for term in lost.values() if _MAY_BE_MISSPELT.fullmatch(term)}:
+        clauses = (f"{term}~{_EDITS}" for term in sorted(typos))
         similar = _cards(store, [" ".join(batch) for batch in batches(clauses, _FUZZY_CLAUSES)], set())
         terms = sorted({term for card in similar.values() for term in card.term_counts if term[0] not in MARKS})
         for name, term in lost.items():
-            near = process.extract_iter(term, terms * (term in typos), scorer=OSA.distance, score_cutoff=_edits(term))
+            near = process.extract_iter(term, terms * (term in typos), scorer=OSA.distance, score_cutoff=_EDITS)
             forms[name] = {one: "fuzzy" for one, _, _ in near} | forms[name]
         cards = similar | cards
         bearers = by_term(cards.values(), {term for its in forms.values() for term in its})
@@ -65,10 +71,6 @@ def look_up(store: Store, texts: Sequence[Text], model: LinkModel) -> list[list[
 
 def _is_found(forms: dict[str, str], bearers: dict[str, list[Card]]) -> bool:
     return any(term in bearers for term, way in forms.items() if way not in ("part", "shorter", "abbreviation"))
-
-
-def _edits(term: str) -> int:
-    return 1 if len(term) < _SHORTEST_FOR_TWO_EDITS else 2
 
 
 def _cards(store: Store, queries: list[str], ids: set[str]) -> dict[str, Card]:

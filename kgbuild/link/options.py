@@ -10,21 +10,14 @@ from typing import NamedTuple
 from rapidfuzz import fuzz
 from rapidfuzz.distance import OSA, LCSseq
 
+from kgbuild.knowledge.kinds import KINDS, kind_of
 from kgbuild.link.cards import Card
 from kgbuild.link.names import NIL, Name
-from kgbuild.text import Sentence, name_key
+from kgbuild.text import Sentence
 
 Features = dict[str, float]
 
 SURE_WAYS = ("exact", "spelling", "bare")  # they lead to one of the entity's own names; the others are guesses
-_KINDS = {
-    "person": "person people human mensch athlete politician artist player author employee customer",
-    "organization": "organization organisation company business enterprise corporation firma unternehmen band team "
-    "club party partei university agency bank institution verein",
-    "place": "place location city town village country state region district county continent settlement "
-    "municipality river mountain island lake ort stadt gemeinde land staat",
-}
-_KIND_OF = {word: kind for kind, words in _KINDS.items() for word in words.split()}
 
 
 class Option(NamedTuple):
@@ -112,10 +105,10 @@ def _fit(name: Name, card: Card, words: set[str]) -> Features:
     kind, own = next(iter(name.kinds)), name.key.split()
     if card.type:
         features[f"type {card.type}"], features[f"type {card.type} for {kind}"] = 1.0, 0.5
-        if its := _kind_of(card.type):
+        if its := kind_of(card.type):
             features["kind fits"] = name.kinds.get(its, 0.0)
-            features["kind differs"] = sum(name.kinds.get(other, 0.0) for other in _KINDS if other != its)
-            features["person differs"] = name.kinds.get("person", 0.0) * (its != "person")
+            features["kind differs"] = sum(name.kinds.get(other, 0.0) for other in KINDS if other != its)
+            features["person differs"] = name.kinds.get("person", 0.0) * (its != "person" and len(own) == 1)
     others = [word for word in _words(card.name) if word not in own]
     for word in others[-2:] or ["-"]:
         features |= {f"word {word}{where}": 0.5 for where in ("", f" for {kind}", f" before {name.following}")}
@@ -131,12 +124,6 @@ def _fit(name: Name, card: Card, words: set[str]) -> Features:
 @lru_cache(maxsize=50_000)
 def _words(text: str) -> list[str]:
     return [word for word in re.findall(r"\w+", text.lower()) if len(word) > 2 and word not in ("the", "and", "for")]
-
-
-@lru_cache(maxsize=1000)
-def _kind_of(type: str) -> str | None:
-    words = name_key(re.sub("(?<=[a-z])(?=[A-Z])|_", " ", type)).split()
-    return next((_KIND_OF[word] for word in reversed(words) if word in _KIND_OF), None)
 
 
 def _abbreviates(name: Name, card: Card) -> bool:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from kgbuild.corpus.nodes import home_of
@@ -23,10 +24,15 @@ class Verdict(NamedTuple):
     others: list[tuple[str, float]]
 
 
+@lru_cache(maxsize=2)
+def _stored_model(store: Store, _version: str) -> LinkModel:
+    return LinkModel.from_json(store.column("link/model")[0])
+
+
 class Judge:
-    def __init__(self, store: Store, model: LinkModel, decisions: Decisions, seed: int) -> None:
-        self.store, self.model, self.decisions, self.seed = store, model, decisions, seed
-        self.state = store.state()
+    def __init__(self, store: Store, decisions: Decisions, seed: int) -> None:
+        self.store, self.decisions, self.seed, self.state = store, decisions, seed, store.state()
+        self.model = _stored_model(store, version) if (version := self.state.get("taught")) else LinkModel()
 
     def verdicts(self, texts: Sequence[Text]) -> dict[Name, Verdict]:
         found = {
@@ -43,7 +49,7 @@ class Judge:
         if not self.state.get("entities"):
             return
         cards = given_cards(self.store, texts)
-        for text, options in zip(texts, look_up(self.store, texts, self.model), strict=True):
+        for text, options in zip(texts, look_up(self.store, texts, self.model, self.state["kinds"]), strict=True):
             variables = [
                 (name, [Option(name.given, cards.get(name.given), {})] if clamp and name.given is not None else its)
                 for name, its in zip(text.names, options, strict=True)

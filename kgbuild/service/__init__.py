@@ -1,5 +1,6 @@
 """The HTTP service, a thin layer over the Python API."""
 
+import gc
 import ipaddress
 import os
 import socket
@@ -34,6 +35,7 @@ def serve(project: Project, host: str = "127.0.0.1", port: int = 8000) -> None:
     with listener:
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or a reply's body waits for an acknowledgement
         project.warm_up()
+        gc.freeze()  # a collection that walks the models would take as long as two requests
         shown = f"[{address[0]}]" if family == socket.AF_INET6 else address[0]
         log.info("Serving on http://%s:%d, described at /openapi.json.", shown, listener.getsockname()[1])
         config = uvicorn.Config(create_app(project, token), log_level="warning", proxy_headers=False, ws="none")

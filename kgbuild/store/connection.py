@@ -4,7 +4,7 @@ import re
 import time
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
@@ -110,10 +110,12 @@ class Store:
 
     def run_text(self, name: str, text: str, parameters: dict[str, Any]) -> list[Row]:
         began = time.perf_counter()
-        with self.transaction():
-            assert self._transaction
-            with self._translated():
-                rows = list(self._transaction.run(text, parameters))
+        # On its own, a query commits itself, which saves two of three round trips.
+        with (
+            nullcontext(self._transaction) if self._transaction else self._session(neo4j.WRITE_ACCESS) as runner,
+            self._translated(),
+        ):
+            rows = list(runner.run(text, parameters))
         _trace(name, len(rows), began)
         return rows
 
