@@ -93,8 +93,11 @@ class Database:
         gc.set_threshold(200_000, 20, 100)
         try:
             with self.exclusive(), self.reading() as store:
+                store.is_sole_writer = True
                 yield store
         finally:
+            if self._store:
+                self._store.is_sole_writer = False
             gc.set_threshold(*thresholds)
 
     @contextmanager

@@ -1,5 +1,6 @@
 """The Python API. The command line is a thin layer over it."""
 
+import itertools
 import re
 import shutil
 from collections.abc import Iterable, Iterator, Mapping
@@ -28,8 +29,9 @@ from kgbuild.resources import CYPHER, SCHEMAS
 from kgbuild.schema import predicates
 from kgbuild.schema.definition import Schema, files_checksum, read_schema
 from kgbuild.schema.settings import DEFAULT_MODELS, FILE_NAME, plain_name, read_settings, suggestion
-from kgbuild.store.connection import query_text
+from kgbuild.store.connection import Store, query_text
 
+_REPLAN_EVERY = 200  # calls of `add` and `extract`
 _Path = str | PathLike[str]
 
 
@@ -43,6 +45,7 @@ class Project:
             raise KgbuildError(f"{self.folder} has no {FILE_NAME}. {advice}")
         self.db = Database(self.folder)
         self._kept: tuple[Schema, str] | None = None
+        self._calls = itertools.count()
 
     @classmethod
     def init(cls, folder: _Path, schema: str = "blank", language: str | None = None) -> Self:
@@ -100,7 +103,7 @@ class Project:
     def add(self, document: Mapping[str, Any]) -> tuple[IngestReport, Changes]:
         """Ingests one document and infers, in less time than the two calls take."""
         schema = self._unchanged_schema()
-        with self.db.writing() as store:
+        with self.db.writing() as store, store.keeping_plans(self._is_routine(store, schema)):
             report = ingest.ingest(store, schema, [document], False, None)
             if report.problems:
                 raise KgbuildError(report.problems[0])
@@ -115,7 +118,8 @@ class Project:
             if not pipeline.is_current(store, schema):
                 log.info("Inferring first, as changes wait.")
                 pipeline.infer(store, schema, False)
-            return article.extract(store, schema, document, min_probability)
+            with store.keeping_plans(self._is_routine(store, schema)):
+                return article.extract(store, schema, document, min_probability)
 
     def warm_up(self) -> None:
         """Loads the models and plans the queries, so that the next call need not."""
@@ -124,6 +128,9 @@ class Project:
         self.infer()
         with self.db.writing() as store:
             article.rehearse(store, self._unchanged_schema())
+
+    def _is_routine(self, store: Store, schema: Schema) -> bool:
+        return next(self._calls) % _REPLAN_EVERY > 1 and pipeline.is_current(store, schema)
 
     def _unchanged_schema(self) -> Schema:
         """For calls that take milliseconds: read again only if its files have changed."""

@@ -12,7 +12,7 @@ _ROUNDS = 4
 _UNLIKELY = 0.01  # a state's belief, under which it keeps that belief and is left out of the joint inference
 _WEAK = 0.03  # in log-odds; a factor that is weaker is left out
 _SWEEPS = 8
-_MOST_FACTORS = 1000  # sampling more takes longer than parsing their document, so the beliefs stand
+_MOST_FACTORS = 300  # with more, the engine takes as long as the parser, and belief propagation goes on instead
 
 
 class Pairwise(NamedTuple):
@@ -24,7 +24,7 @@ class Pairwise(NamedTuple):
     def owners(self) -> Ints:
         return np.repeat(np.arange(len(self.starts) - 1), np.diff(self.starts))
 
-    def beliefs(self) -> Floats:
+    def beliefs(self, rounds: int = _ROUNDS) -> Floats:
         """Rough marginals, by belief propagation."""
         owners, firsts, tables = self.owners, self.starts[:-1], np.exp(self.couplings.clip(-40, 40), dtype=np.float32)
 
@@ -33,7 +33,7 @@ class Pairwise(NamedTuple):
             return np.asarray(shares / np.add.reduceat(shares, firsts)[owners])
 
         messages = np.zeros((len(owners), len(firsts)))  # to each state from each variable
-        for round in range(_ROUNDS):
+        for round in range(rounds):
             cavities = normalised((self.biases + messages.sum(1))[:, None] - messages).astype(np.float32)
             sent = np.log(np.add.reduceat(tables * cavities.T[owners], firsts, axis=1))
             messages = (messages + sent) / 2 if round else sent
@@ -51,8 +51,10 @@ class Pairwise(NamedTuple):
             biases = self.biases[open] + self.couplings[np.ix_(open, settled)].sum(1)
             part = Pairwise(starts_of(sizes[sizes > 1]), biases, self.couplings[np.ix_(open, open)])
             shares = np.bincount(owners[kept], beliefs[kept])[owners[open]]
-            if len((graph := part.graph()).factors.weights) <= _MOST_FACTORS:
-                beliefs[open] = shares * infer(graph, seed, _SWEEPS).probabilities
+            is_quick = len((graph := part.graph()).factors.weights) <= _MOST_FACTORS
+            beliefs[open] = shares * (
+                infer(graph, seed, _SWEEPS).probabilities if is_quick else part.beliefs(4 * _ROUNDS)
+            )
         return beliefs
 
     def graph(self) -> FactorGraph:

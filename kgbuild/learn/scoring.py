@@ -53,7 +53,8 @@ def _learn(store: Store, schema: Schema, keep_priors: bool, warm: bool) -> dict[
 
     examples, saved = read_examples(store, store.column("learn/all_candidates")[0]), saved_weights(store)
     stored = {owner: {name: pair for name, *pair in rows} for owner, rows in store.run("learn/all_weights")}
-    log.info("Learning from %d candidates.", sum(map(len, examples.values())))
+    if examples:
+        log.info("Learning from %d candidates.", sum(map(len, examples.values())))
     with progress_bar("Learning", len(schema.settings.relations)) as advance:
         for name, relation in schema.settings.relations.items():
             ours, old = examples.get(name, []), stored.pop(name, {})

@@ -52,6 +52,9 @@ class Store:
     def __init__(self, login: Login) -> None:
         self.login = login
         self._transaction: neo4j.Transaction | None = None
+        self._state: dict[str, Any] | None = None
+        self.is_sole_writer = False  # while it is, the project's state changes only through this store
+        self._options = ""
         with self._translated():
             self._driver = neo4j.GraphDatabase.driver(
                 login.uri,
@@ -103,19 +106,22 @@ class Store:
 
     def state(self) -> dict[str, Any]:
         """What the project has recorded about itself."""
-        return dict(self.column("store/owner")[0])
+        if self._state is None or not self.is_sole_writer:
+            self._state = self.column("store/owner")[0]
+        return dict(self._state)
 
     def remember(self, **values: object) -> None:
         self.run("store/update_project", values=values)
 
     def run_text(self, name: str, text: str, parameters: dict[str, Any]) -> list[Row]:
         began = time.perf_counter()
+        self._state = None if ":Kgbuild" in text else self._state
         # On its own, a query commits itself, which saves two of three round trips.
         with (
             nullcontext(self._transaction) if self._transaction else self._session(neo4j.WRITE_ACCESS) as runner,
             self._translated(),
         ):
-            rows = list(runner.run(text, parameters))
+            rows = list(runner.run(self._options + text, parameters))
         _trace(name, len(rows), began)
         return rows
 
@@ -129,9 +135,19 @@ class Store:
             try:
                 yield
                 if not keep:
+                    self._state = None
                     self._transaction.rollback()
             finally:
                 self._transaction = None
+
+    @contextmanager
+    def keeping_plans(self, keep: bool) -> Iterator[None]:
+        """As a graph grows the server plans its queries again, which takes longer than a small update."""
+        self._options = "CYPHER replan=skip " * keep
+        try:
+            yield
+        finally:
+            self._options = ""
 
     def stream(self, text: str, parameters: dict[str, Any], write: bool = False) -> Iterator[dict[str, Any]]:
         """Rows as plain data, read as they are needed."""
