@@ -9,6 +9,7 @@ from common import arguments, in_training_half, read_rows, run, scratch_project,
 SETS = {
     "knowledgenet": ("general", lambda one: one["fold"] != 3, ("PERSON", "ORG", "GPE", "LOC", "NORP", "DATE"), True),
     "spouses": ("spouses", in_training_half, ("PERSON",), False),
+    "german-companies": ("german-news", in_training_half, None, False),
 }
 
 
@@ -23,13 +24,14 @@ def main():
         project.ingest(data / "documents.jsonl")
         if given.set == "spouses":  # only the peer gets the labels
             project.load("facts", data / "facts.csv")
-        else:
+        elif given.set == "knowledgenet":
             project.load("labels", write_rows(folder / "labels.jsonl", labels))
         project.infer()
         project.export("mentions", folder / "kgbuild.jsonl", 0.05)
-        write_rows(folder / "peer.jsonl", peer.predict(documents, labels, types, pronouns))
+        if types:  # the peer reads only English
+            write_rows(folder / "peer.jsonl", peer.predict(documents, labels, types, pronouns))
         scored = write_rows(folder / "scored.jsonl", (one for one in documents if not trains(one)))
-        for name in ("kgbuild", "peer"):
+        for name in ("kgbuild", "peer") if types else ("kgbuild",):
             files = data / "labels.jsonl", folder / f"{name}.jsonl"
             result = json.loads(run(sys.executable, given.shared / "score.py", "relations", *files, "--docs", scored))
             print(

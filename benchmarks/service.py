@@ -47,7 +47,7 @@ def measure(folder, texts):
 def main():
     shared = arguments(__doc__).shared
     with scratch_project("blank") as project:
-        load(project, shared / "data/places")
+        print(f"loaded in {load(project, shared / 'data/places'):.0f} s", flush=True)
         measure(project.folder, articles(shared / "data/places/lgl.documents.jsonl"))
 
 

@@ -7,10 +7,18 @@ from itertools import product
 from typing import NamedTuple
 
 from kgbuild.grammar.clauses import Clause, is_auxiliary, is_verb
-from kgbuild.text import Mention, Sentence
+from kgbuild.text import KINDS, Mention, Sentence
 
 # How often each way gives the relation that the sentence states; docs/benchmarks.md has the sample.
-WAYS = {"object": 0.75, "preposition": 0.65, "noun": 0.75, "phrase": 0.55, "future": 0.4, "lowest verb": 0.1}
+WAYS = {
+    "noun": 0.75,
+    "object": 0.65,
+    "preposition": 0.65,
+    "phrase": 0.45,
+    "future": 0.4,
+    "doubtful": 0.3,
+    "lowest verb": 0.1,
+}
 FORMER = "(?iu)former|formerly|ex|ex-.*|then|late|previous|(ehemalig|früher|damalig|einstig)e[nmrs]?"
 _RELATIVE = ("WP", "WDT", "PRELS")
 _CONTRACTIONS = {
@@ -23,6 +31,8 @@ _CONTRACTIONS = {
     "zur": "zu",
     "beim": "bei",
 }
+_FARTHEST = 15  # tokens between two names
+_BREAKS = frozenset(":|•/;")
 _MOST_FOR_LOWEST_VERB = 12  # names in a sentence; a longer list is a table
 
 
@@ -42,11 +52,27 @@ def statements_in(sentence: Sentence, mentions: tuple[Mention, ...]) -> list[Sta
     reader, found = _Reader(sentence, mentions), dict[tuple[Mention, str, Mention], Statement]()
     for one in (*reader.of_verbs(), *reader.of_nouns()):
         if not one.subject.overlaps(one.object) and re.fullmatch(r"\w{1,100}", one.predicate):
-            found.setdefault(one[:3], one)
+            found.setdefault(one[:3], one._replace(way="doubtful") if _is_doubtful(one) else one)
     related = {frozenset((one.subject, one.object)) for one in found.values()}
     owners = {one.object for one in found.values() if one.way == "noun"}  # Apple, where "Apple's head visited China"
     rest = (one for one in reader.by_lowest_verb() if one.subject not in owners)
     return [*found.values(), *(one for one in rest if {one.subject, one.object} not in related)]
+
+
+def _is_doubtful(statement: Statement) -> bool:
+    """Signs of a wrong parse or a wrong name, which headlines, captions and timetables are full of."""
+    subject, object, sentence = statement.subject, statement.object, statement.subject.sentence
+    left, right = sorted((subject, object), key=lambda one: one.start)
+    between = sentence.words[left.stop : right.first]
+    if len(between) > _FARTHEST or between.count("(") != between.count(")") or not _BREAKS.isdisjoint(between):
+        return True
+    if any(one.source == "MISC" or not one.text[0].isalnum() or "\n" in one.text for one in (subject, object)):
+        return True
+    if any(one.source == "LOC" and sentence.tags[one.first : one.stop] == ["NN"] for one in (subject, object)):
+        return True
+    # "Mannheim Richtung Heilbronn": a place has no title, and in German seldom does anything.
+    is_title = statement.way == "noun" and not {",", "is", "ist", "was", "war"}.intersection(between)
+    return KINDS.get(subject.source) == "place" and (is_title or sentence.language == "de" and statement.way != "noun")
 
 
 def lowest_verb(sentence: Sentence, one: Mention, other: Mention) -> int | None:
@@ -78,6 +104,8 @@ class _Reader:
         """The names that some noun phrases stand for: their own, those in apposition, or a relative pronoun's."""
         sentence, found = self.sentence, []
         for token in (one for first in tokens for one in self.conjuncts(first)):
+            if sentence.pos[token] in ("ADP", "ADV", "VERB") and token not in self.at:
+                continue
             if sentence.tags[token] in _RELATIVE and token not in self.at:
                 clauses = (one for one in sentence.ancestors(token) if sentence.deps[one] in ("relcl", "rc"))
                 token = sentence.heads[next(clauses, token)]
