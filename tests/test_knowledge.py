@@ -11,6 +11,7 @@ from kgbuild.knowledge import ranks, settle
 from kgbuild.knowledge.vectors import direction
 from kgbuild.load.sources import read_source
 from kgbuild.read.dates import date_of
+from kgbuild.read.documents import read_documents
 from kgbuild.schema.settings import Settings
 
 TEXAS = "The road leads from [Dallas] past [Waco] to [Paris]."
@@ -249,3 +250,17 @@ def test_mentions_of_both_languages_meet_in_one_entity(new_project):
     project.ingest(marked("en", "[Munich] is large."), marked("de", "[München] ist groß.", lang="de"))
     project.infer()
     assert [one["doc"] for one in project.entity("munich")["documents"]] == ["de", "en"]
+
+
+def test_an_alias_of_an_id_that_is_not_loaded_renames_nothing(new_project, caplog):
+    project = with_atlas(new_project("blank"))
+    project.load("aliases", write(project.folder, {"more.csv": "entity,alias\n4717560,Waco\n"}))
+    assert links(told(project, a=TEXAS))["a", "Waco"] == "waco" and "such as 4717560" in caplog.text
+
+
+def test_pages_and_notes_bring_their_dates(tmp_path):
+    page = '<html><head><meta property="article:published_time" content="2020-03-13T10:00Z"></head><p>Hi.</p></html>'
+    write(tmp_path, {"a.html": page, "b.md": "---\ntitle: x\ndate: '13.03.2020'\n---\nHi."})
+    assert [(one.text, date_of(one.metadata)) for one in read_documents([tmp_path], tmp_path)] == [
+        ("Hi.", "2020-03-13")
+    ] * 2

@@ -184,6 +184,15 @@ def test_decisions_survive_reruns_and_edits_until_they_are_revoked(new_project):
     assert links(project, "id") == before and project.query("decisions") == [] and project.check() == []
 
 
+def test_a_merge_takes_the_short_names_along(new_project):
+    project = told(
+        with_atlas(new_project("blank")), a="[Zorblax Group|organization] won.", b="[Zorblax|organization] lost."
+    )
+    project.merge("Zorblax Group", "bulls")
+    project.infer()
+    assert set(links(project).values()) == {"bulls"}
+
+
 def test_a_decision_about_nothing_is_refused(new_project):
     project = told(with_atlas(new_project("blank")), fr=FRANCE)
     project.merge("lyon", "nice")

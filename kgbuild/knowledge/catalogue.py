@@ -1,5 +1,6 @@
 """Works out, from the rows of all loaded files together, what the store must hold."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
@@ -9,12 +10,14 @@ import numpy as np
 
 from kgbuild.knowledge.terms import INITIALS, LETTER, PART, derived_terms, number_of, term_of
 from kgbuild.load.pages import Row, Tables
+from kgbuild.progress import log
 from kgbuild.text import entity_key, name_key
 
 # The most prominent bearers of a term are found by it, so that no lookup is long.
 MOST_NAMESAKES = 200
 _MOST_BEARERS = {PART: 25, INITIALS: 8, LETTER: 40}
 MOST_NEAR = 120  # neighbours that an entity's node lists
+_ID = re.compile(r"Q?\d+|\w+://\S+")
 DEGREE_BITS = 5  # each is listed by its number, with the logarithm of its degree in these lowest bits
 
 
@@ -47,7 +50,7 @@ class Catalogue:
         for place, (entry, term) in enumerate(zip(self.entries, self.terms, strict=True)):
             entry.counts, self._by_term[term] = {term: 0, **entry.counts}, None if term in self._by_term else place
         for file, tables in sources.items():
-            self.named[file] += (("Alias", row) for row in self._add_aliases(tables.get("aliases", ())))
+            self.named[file] += (("Alias", row) for row in self._add_aliases(file, tables.get("aliases", [])))
             self.named[file] += (("KnownFact", row) for row in self._add_facts(tables.get("facts", ())))
             for relation, *ends in tables.get("relationships", ()):
                 self._join(relation, *map(self._nodes.get, ends))
@@ -74,15 +77,22 @@ class Catalogue:
         place = self.places.get(given)
         return self._by_term.get(term_of(given)) if place is None and self.entries else place
 
-    def _add_aliases(self, rows: Iterable[Row]) -> Iterator[dict[str, Any]]:
+    def _add_aliases(self, file: str, rows: list[Row]) -> Iterator[dict[str, Any]]:
+        # An id that is not loaded must not become the name of what its alias mentions.
+        has_ids, lost = 2 * sum(row[0] in self.places for row in rows) > len(rows), []
         for entity, alias, count in rows:
-            if (place := self._place(entity)) is None:
+            if (place := self._place(entity)) is None and (has_ids or _ID.fullmatch(entity)):
+                lost.append(entity)
+                continue
+            if place is None:
                 keys = {"key": name_key(alias), "ownKey": entity_key(alias), "entityKey": entity_key(entity)}
                 yield {"entity": " ".join(entity.split()), "count": 1.0 if count is None else count, **keys}
                 continue
             entry, term = self.entries[place], term_of(alias)
             entry.aliases.append(alias)
             entry.counts[term] = entry.counts.get(term, 0) + max(count or 0, 0)
+        if lost:
+            log.warning("%d aliases in %s wait for entities that are not loaded, such as %s.", len(lost), file, lost[0])
 
     def _add_facts(self, rows: Iterable[Row]) -> Iterator[dict[str, Any]]:
         for relation, *given in rows:

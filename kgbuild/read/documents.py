@@ -122,8 +122,10 @@ def _from_file(path: Path, name: str, format: str) -> Iterator[Document | Proble
         if format in TABLE_FORMATS:
             yield from _from_table(path, name, format)
         elif format in EXTRACTORS:
-            text, page_starts, url = EXTRACTORS[format](path)
-            yield replace(_from_row({"text": text, "url": url}, name, name), page_starts=list(page_starts))
+            text, page_starts, url, date = EXTRACTORS[format](path)
+            yield replace(
+                _from_row({"text": text, "url": url, "date": date}, name, name), page_starts=list(page_starts)
+            )
         else:
             raise error_at(path, None, f"unknown format '{format}'. {_KNOWN}" if path.exists() else "no such file")
     except KgbuildError as error:

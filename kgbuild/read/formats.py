@@ -17,6 +17,7 @@ class Extracted(NamedTuple):
     text: str
     page_starts: tuple[int, ...] = ()
     url: str | None = None
+    date: str | None = None
 
 
 def _plain(path: Path) -> Extracted:
@@ -27,10 +28,13 @@ def _markdown(path: Path) -> Extracted:
     from lxml import html
     from markdown_it import MarkdownIt
 
-    source = re.sub(r"\A---\n[\w-]+:.*?\n---\n", "", read_text(path), flags=re.DOTALL)  # front matter
+    front, source = re.findall(r"(?s)\A(---\n[\w-]+:.*?\n---\n)?(.*)", read_text(path))[0]
+    date = re.search(r"(?mi)^date:[ \t'\"]*(\w[^'\"\n]*)", front)
     source = re.sub("[\x01-\x08\x0b\x0c\x0e-\x1f]", " ", source)  # lxml refuses control characters
     rendered = MarkdownIt("commonmark").enable(["table", "strikethrough"]).render(source)
-    return Extracted(_blocks_of(html.fragment_fromstring(rendered, create_parent="div")))
+    return Extracted(
+        _blocks_of(html.fragment_fromstring(rendered, create_parent="div")), date=date[1] if date else None
+    )
 
 
 def _html(path: Path) -> Extracted:
@@ -42,12 +46,18 @@ def _html(path: Path) -> Extracted:
         return Extracted("")
     page = html.document_fromstring(source)
     urls = page.xpath("//link[@rel='canonical']/@href | //meta[@property='og:url']/@content")
+    dates = page.xpath(
+        "//meta[@property='article:published_time' or @itemprop='datePublished' or @name='date']/@content"
+    )
+    dates += re.findall(r'"datePublished"\s*:\s*"([^"]+)"', source)
     for furniture in page.xpath("//nav | //aside | //footer | //script | //style | //head | //body/header"):
         furniture.drop_tree()
     # trafilatura gives up on very short pages, which have no menus left by now.
     article = trafilatura.extract(html.tostring(page, encoding="unicode"), include_comments=False)
     text = re.sub(r"\n+", "\n\n", article) if article and len(article) > 500 else _blocks_of(page)
-    return Extracted(text, url=next((str(url) for url in urls if url.startswith("http")), None))
+    return Extracted(
+        text, url=next((str(url) for url in urls if url.startswith("http")), None), date=next(map(str, dates), None)
+    )
 
 
 def _blocks_of(root: Any) -> str:
