@@ -46,7 +46,9 @@ class Choice:
         """How far each option is a stranger in a document whose other names belong together."""
         owners, cards = self.field.owners, [option.card if option.entity else None for option in self.options]
         judged = np.array([bool(card and card.degree) for card in cards])
-        obscurity = np.array([max(0, 1 - card.prominence / _ANYWHERE) if card else 0 for card in cards])
+        obscurity = np.array(
+            [max(0, 1 - card.prominence / _ANYWHERE) / (1 + card.uses) if card else 0 for card in cards]
+        )
         fit = np.minimum(self.pairs.closeness @ beliefs, 1)
         fitting, present = (np.bincount(owners, beliefs * one) for one in (fit, judged))
         others = fitting.sum() - fitting

@@ -127,6 +127,8 @@ def _longer(mention: Mention) -> Iterator[str]:
     if (noun := next((at for at in listed if sentence.pos[at] != "CCONJ"), 0)) and sentence.tags[noun] == "NNS":
         yield term_of(f"{mention.text} {sentence.lemmas[noun]}")
     firsts = [at for at in range(max(0, mention.first - _AROUND), mention.first) if sentence.tokens[at][0].isupper()]
+    # In "Paris, Texas", Texas is no part of the name of Paris.
+    firsts = [at for at in firsts if "," not in sentence.tokens[at : mention.first]]
     lasts = range(mention.stop, min(len(sentence.tokens), mention.stop + _AROUND))
     for first in (*firsts, mention.first):
         for last in (mention.stop - 1, *(at for at in lasts if sentence.tokens[at][0].isupper() or at == mention.stop)):

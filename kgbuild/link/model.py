@@ -15,10 +15,10 @@ from kgbuild.link.options import Features, Option
 DEFAULT_WEIGHTS = {
     # The way from the name to the entity.
     **{"exact": 0.5, "bare": 0.0, "spelling": 0.0},
-    **{"demonym": -1.0, "untitled": -1.5, "abbreviation": -1.5, "inflected": -2.0},
+    **{"demonym": -1.0, "longer": -0.5, "untitled": -1.5, "abbreviation": -1.5, "inflected": -2.0},
     **{"initials": -2.0, "part": -2.5, "shorter": -6.0, "labelled": -3.0, "fuzzy": -2.0, "edits": -1.0},
     **{"sole initials": 2.0, "also longer": 2.0, "also demonym": 1.0},
-    **{"own name": 1.0, "same letters": 0.5, "similarity": 0.5},
+    **{"own name": 0.5, "same letters": 1.0, "similarity": 0.5},
     # The prior.
     **{"share of name": 0.6, "share of entity": 0.2, "count": 0.2, "rivals": -0.2, "named after a part": -1.5},
     **{"popularity behind": 0.4, "rank behind": 0.1, "prominence": 0.3},

@@ -29,8 +29,7 @@ relations:
   spins_off:
     subject: company
     object: company
-    predicates: [abspalten, ausgliedern, ausgründen, ausgliedern_in, ^ableger_von, ^ausgründung_von, ^abspaltung_von]
+    predicates: [abspalten, ausgliedern, ausgründen, ausgliedern_in]
     patterns:
-      - "{object} ,|ist DET ADJ* spin-off|spinoff|ableger|ausgründung|abspaltung von|der|des ADJ* NOUN? {subject}"
       - "{subject} ... abspaltung|ausgliederung|ausgründung von|der|des DET? ADJ* NOUN? {object}"
       - "{subject} spaltet|gliedert DET? ADJ* NOUN? {object} ab|aus"

@@ -1,4 +1,4 @@
-"""Company names that the German model misses, or takes for a place or a person."""
+"""Names that the German model misses, or takes for something else."""
 
 import re
 from collections.abc import Iterator
@@ -9,6 +9,8 @@ _LEGAL_FORM = re.compile(r"AG|GmbH|SE|KG|KGaA|Inc\.?|Ltd\.?|Limited|Corp\.?|Hold
 _KIND = re.compile(
     r"(?i).*(konzern|unternehmen|firma|hersteller|anbieter|tochter\w*|konkurrent|rivale|startup|start-up|dienst|betreiber|gewerkschaft|ableger)(e?s|e?n)?"
 )
+_TITLE = re.compile(r"(?i).*(chef(in)?|vorsitzende[nr]?|geschäftsführer(in)?|ceo)")
+_FIRM = re.compile(r"\w{3,}(bank|werke|kasse|bahn|versicherung|brauerei)")
 _DEAL = re.compile(r"übernimmt|übernahm|übernommen|kauft|kaufte|gekauft|erwirbt|schluckt|spaltet|abgespalten|übernahme")
 
 
@@ -45,3 +47,22 @@ def companies(sentence: Sentence) -> Iterator[tuple[int, int]]:
             and (_KIND.fullmatch(before) or is_deal and is_argument)
         ):
             yield first, stop
+    for token in range(2, len(sentence.tokens)):
+        word, before = sentence.tokens[token], sentence.tokens[token - 1]
+        is_led = (
+            before in ("der", "des", "von") and _TITLE.fullmatch(sentence.tokens[token - 2]) and _FIRM.fullmatch(word)
+        )
+        if not sentence.ner[token] and sentence.pos[token] == "NOUN" and (is_led or _KIND.fullmatch(before)):
+            yield token, token + 1
+
+
+@mentions("person")
+def title_holders(sentence: Sentence) -> Iterator[tuple[int, int]]:
+    """Two capitalised words after "Konzernchefin", or after "der Chef von X,"."""
+    tokens = sentence.tokens
+    for first in range(1, len(tokens) - 1):
+        is_set_off = tokens[first - 1] == "," and tokens[first + 2 : first + 3] in ([","], ["."], [])
+        titles = tokens[max(0, first - 7) : first] if is_set_off else tokens[first - 1 : first]
+        is_name = all(re.fullmatch(r"[A-ZÄÖÜ][a-zäöüß-]+", word) for word in tokens[first : first + 2])
+        if is_name and any(map(_TITLE.fullmatch, titles)) and sentence.pos[first] in ("PROPN", "NOUN", "X"):
+            yield first, first + 2 + (sentence.ner[first + 2 : first + 3] == ["I-PER"])

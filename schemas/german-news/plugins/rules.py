@@ -10,7 +10,7 @@ _HEAD = re.compile(
     r"(chef(in|s)?|vorsitzende[nr]?|geschäftsführer(in|s)?|präsident(in|en)?|direktor(in)?|ceo|boss|vorstandssprecher(in)?)"
 )
 _DEPUTY = re.compile(r"vize.*|stellvertretend.*|aufsichtsrat.*|betriebsrat.*")
-_OFFSHOOT = re.compile(r"\w*(tochter(gesellschaft|firma|unternehmen)?|ableger|abspaltung)")
+_OFFSHOOT = re.compile(r"\w*(tochter(gesellschaft|firma|unternehmen)?|ableger|abspaltung|ausgründung|spin-?off)")
 _LINKS = frozenset(", : ( der des die den dem von vom bei beim ist wird war bleibt als und".split())
 
 
@@ -33,6 +33,9 @@ def _only_links(candidate: Candidate, tokens: range, nouns: int) -> bool:
 def title(candidate: Candidate) -> Vote | None:
     person, company, sentence = candidate.subject, candidate.object, candidate.sentence
     words, between = sentence.words, candidate.between
+    if company.start < person.start and words[person.first - 1] == "und":  # "die Chefs von VW, A und B"
+        others = (one for one in sentence.mentions if one.type == person.type and one.stop == person.first - 1)
+        return next((title(Candidate((one, company))) for one in others if one.first >= company.stop), None)
     titles = [
         one
         for one, word in enumerate(words)
@@ -69,7 +72,13 @@ def title(candidate: Candidate) -> Vote | None:
 def offshoot(candidate: Candidate) -> Vote | None:
     """ "Die Eon-Tochter Uniper", "Eon und ihre Tochter Uniper"."""
     parent, child, words = candidate.subject, candidate.object, candidate.sentence.words
-    if parent.start > child.start:
+    if parent.start > child.start:  # "Uniper, eine Abspaltung von Eon"
+        nouns = [one for one in candidate.between if _OFFSHOOT.fullmatch(words[one])]
+        is_close = len(candidate.between) <= 7 and words[child.stop] in (",", "ist", "(")
+        return (
+            Vote(True, words[nouns[0]]) if nouns and is_close and words[nouns[0] + 1] in ("der", "des", "von") else None
+        )
+    if re.search("(ung|heit|keit|schaft|ion)s$", parent.text):  # "Dienstleistungs-Tochter" names nobody
         return None
     if _OFFSHOOT.fullmatch(_tail(parent)) and not candidate.between:
         return Vote(True, _tail(parent))
@@ -80,6 +89,14 @@ def offshoot(candidate: Candidate) -> Vote | None:
     return Vote(True, noun) if _OFFSHOOT.fullmatch(noun) and owned and len(candidate.between) <= 5 else None
 
 
+@supervision("acquires", accuracy=0.75)
+def named_deal(candidate: Candidate) -> Vote | None:
+    """ "Bayer schließt die Monsanto-Übernahme ab", "die Monsanto-Übernahme durch Bayer"."""
+    buyer, sentence = candidate.subject, candidate.sentence
+    is_agent = sentence.words[buyer.first - 1] == "durch" or sentence.deps[buyer.head] == "sb" and not _tail(buyer)
+    return Vote(True, "übernahme") if _tail(candidate.object) == "übernahme" and is_agent else None
+
+
 @supervision("acquires", accuracy=0.97)
 @supervision("spins_off", accuracy=0.97)
 def not_a_fact(candidate: Candidate) -> bool | None:
@@ -87,6 +104,6 @@ def not_a_fact(candidate: Candidate) -> bool | None:
     sentence = candidate.sentence
     up, top, down = sentence.path(candidate.subject.head, candidate.object.head)
     is_clause = sentence.pos[top] in ("VERB", "AUX") and not any(
-        sentence.words[one] == "übernahme" for one in (*up, *down)
+        sentence.words[one].endswith("übernahme") for one in (*up, *down)
     )
     return False if is_clause and not is_asserted(sentence, candidate.object.head) else None
