@@ -65,7 +65,7 @@ def test_a_faulty_file_is_refused_by_its_line(tmp_path, kind, name, text, messag
 @pytest.mark.parametrize(
     ("cells", "wanted"),
     [
-        ("1.200 950", [1200, 950]),
+        ("1.200 950 n/a", [1200, 950, None]),
         ("0.125 0.5", [0.125, 0.5]),
         ("1.200 9.5", [1.2, 9.5]),
         ("0,125 1,250", [0.125, 1.25]),
@@ -186,7 +186,7 @@ relations:
 def test_a_newer_value_supersedes_an_older_one_until_its_source_is_gone(new_project):
     project = new_project(HEADS)
     project.ingest(
-        {"id": "new", "text": "Boris Kahn leads Acme.", "date": "2021-03-01"},
+        {"id": "new", "text": "Boris Kahn, a former banker, leads Acme.", "date": "2021-03-01"},
         {"id": "old", "text": "Anna Berg leads Acme. Anna Berg leads Zorblax.", "Date": "1. März 2015"},
         {"id": "past", "text": "Clara Diaz, the former head of Acme, spoke.", "date": "2023-01-01"},
     )

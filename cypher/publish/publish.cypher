@@ -20,7 +20,9 @@ CALL (fact) {
   MATCH (candidate)-[:SUBJECT|ARGUMENT {position: 0}]->()<-[:HAS_MENTION]-(sentence)<-[:HAS_SENTENCE]-(document)
   WITH candidate, document, sentence, COLLECT { MATCH (candidate)-[:SUBJECT|OBJECT|ARGUMENT]->(m) RETURN m.first ORDER BY m.first } AS firsts
   WITH candidate, document, fact.relation IN $changing AND any(
-    token IN sentence.tokens[CASE WHEN firsts[0] > 3 THEN firsts[0] - 3 ELSE 0 END..firsts[-1] + 1] WHERE token =~ $former
+    at IN range(firsts[0] - 3, firsts[-1]) WHERE at >= 0 AND sentence.tokens[at] =~ $former
+      // "A former banker leads Acme" is no former head.
+      AND (sentence.pos[at] = 'ADV' OR none(pos IN sentence.pos[at..firsts[-1]] WHERE pos IN ['VERB', 'AUX']))
   ) AS past
   RETURN min(CASE WHEN NOT past THEN document.dated END) AS since, max(CASE WHEN NOT past THEN document.dated END) AS last,
          min(past) AS past, [min(candidate.doc), max(candidate.doc), min(candidate.wording), max(candidate.wording)] AS witnesses

@@ -19,7 +19,7 @@ WAYS = {
     "doubtful": 0.3,
     "lowest verb": 0.1,
 }
-FORMER = "(?iu)former|formerly|ex|ex-.*|then|late|previous|(ehemalig|früher|damalig|einstig)e[nmrs]?"
+FORMER = "(?iu)former|formerly|ex|ex-.*|previous|(ehemalig|früher|damalig|einstig)e[nmrs]?"
 _RELATIVE = ("WP", "WDT", "PRELS")
 _CONTRACTIONS = {
     "im": "in",

@@ -10,7 +10,7 @@ from kgbuild.link.lookup import Text
 from kgbuild.link.model import LinkModel
 from kgbuild.link.names import NIL
 from kgbuild.link.stored import StoredTexts, read_texts
-from kgbuild.link.verdicts import Judge, Verdict
+from kgbuild.link.verdicts import Judge, Verdict, stored_model
 from kgbuild.progress import batches, log, progress_bar
 from kgbuild.schema.settings import Settings
 from kgbuild.store.connection import Store
@@ -38,6 +38,7 @@ def teach(store: Store, settings: Settings, decisions: Decisions, ids: Sequence[
         for choice in judge.choices([Text(one.sentences, one.names, next(remaining)) for one in texts], clamp=False)
     )
     store.run("link/set_model", data=LinkModel(learn_weights(choices, settings.seed), judge.model.seen).to_json())
+    stored_model.cache_clear()
 
 
 def link_documents(store: Store, settings: Settings, decisions: Decisions, ids: Sequence[str]) -> None:

@@ -25,14 +25,14 @@ class Verdict(NamedTuple):
 
 
 @lru_cache(maxsize=2)
-def _stored_model(store: Store, _version: str) -> LinkModel:
+def stored_model(store: Store, _version: str) -> LinkModel:
     return LinkModel.from_json(store.column("link/model")[0])
 
 
 class Judge:
     def __init__(self, store: Store, decisions: Decisions, seed: int) -> None:
         self.store, self.decisions, self.seed, self.state = store, decisions, seed, store.state()
-        self.model = _stored_model(store, version) if (version := self.state.get("taught")) else LinkModel()
+        self.model = stored_model(store, version) if (version := self.state.get("taught")) else LinkModel()
 
     def verdicts(self, texts: Sequence[Text]) -> dict[Name, Verdict]:
         found = {

@@ -10,6 +10,7 @@ from kgbuild.read.documents import LONGEST_ID, parse_span
 from kgbuild.read.tables import Fields, unguarded
 from kgbuild.schema.settings import Settings, plain_name
 
+_NOTHING = ("", "-", "nan", "n/a", "#n/a", "na", "null")
 _TRUTHS = {
     **dict.fromkeys("true t yes y 1 1.0 +1 wahr ja j".split(), True),
     **dict.fromkeys("false f no n 0 0.0 -1 falsch nein".split(), False),
@@ -70,7 +71,9 @@ def _label(row: Fields, settings: Settings) -> dict[str, Any] | None:
 
 
 def _link(row: Fields, _: Settings) -> dict[str, Any]:
-    entity = _text(row, "entity") if str(row.get("entity", "")).strip().lower() not in ("", "nil", "null") else None
+    entity = (
+        _text(row, "entity") if str(row.get("entity", "")).strip().lower() not in ("", "nil", "null", "nan") else None
+    )
     return {"doc": _text(row, "doc"), "spans": list(parse_span(row.get("span"))), "entity": entity}
 
 
@@ -93,7 +96,7 @@ def entity_row(row: Fields) -> Row:
         _words(row, column) if str(row.get(column, "")).strip() else None for column in ("type", "description")
     )
     popularity = None
-    if "popularity" in row:
+    if str(row.get("popularity", "")).strip().lower() not in _NOTHING:
         given = row["popularity"]
         popularity = _number(
             row, "popularity", whole=isinstance(given, str) and not re.match(r"\s*\d{1,3}[.,]\d+\s*$", given)

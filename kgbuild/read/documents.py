@@ -62,7 +62,8 @@ def file_name(path: Path, project: Path) -> str:
 
 def parse_span(value: object) -> tuple[int, int]:
     """[start, end], also as a spreadsheet cell holds it."""
-    if not (found := re.fullmatch(r"\s*[\[(]?\s*(\d{1,9})\s*[,;:\s-]\s*(\d{1,9})\s*[\])]?\s*", str(value))):
+    plain = re.sub(r"['\"]|\.0\b", "", str(value))
+    if not (found := re.fullmatch(r"\s*[\[(]?\s*(\d{1,9})\s*[,;:\s-]\s*(\d{1,9})\s*[\])]?\s*", plain)):
         raise ValueError(f"expected a span such as [12, 20], not {value!r}")
     if int(found[1]) >= int(found[2]):
         raise ValueError(f"the span {value} must end after it starts")
