@@ -37,6 +37,7 @@ def measure(folder, texts):
                 times.append([timed(nlp, text), post("/extract", {"text": text}), post("/documents", row)])
         finally:
             server.terminate()
+    print("the first /documents:", *(f"{1000 * one[2]:.0f}" for one in times[:WARM_UP]), "ms")
     times = np.array(times[WARM_UP:])
     for column, name in enumerate(("spaCy", "/extract", "/documents")):
         median, high = np.percentile(1000 * times[:, column], [50, 95])

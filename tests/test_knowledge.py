@@ -247,7 +247,7 @@ def test_a_store_of_format_1_opens_whole(new_project, server):
 
 def test_mentions_of_both_languages_meet_in_one_entity(new_project):
     project = with_atlas(new_project("blank"))
-    project.ingest(marked("en", "[Munich] is large."), marked("de", "[München] ist groß.", lang="de"))
+    project.ingest(marked("en", "[Munich] is large."), marked("de", "Die Straßen [Münchens] sind voll."))
     project.infer()
     assert [one["doc"] for one in project.entity("munich")["documents"]] == ["de", "en"]
 

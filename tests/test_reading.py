@@ -6,6 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from kgbuild.load.sources import read_source
+from kgbuild.parse.language import language_of
 from kgbuild.read.files import read_text
 from kgbuild.read.tables import guarded, read_terms, unguarded
 from kgbuild.schema.settings import Settings
@@ -49,3 +50,17 @@ def test_a_table_reads_the_same_however_it_was_saved(tmp_path, content):
 )
 def test_dictionaries(tmp_path, name, content):
     assert list(read_terms(write(tmp_path, {name: content}))) == ["Aspirin", "Café noir"]
+
+
+@pytest.mark.parametrize(
+    ("text", "default", "wanted"),
+    [
+        ("Ursula von der Leyen visited Nürnberg.", "en", "en"),
+        ("Siemens spaltet Osram ab.", "en", "de"),
+        ("Die Bank of England senkt die Zinsen.", "de", "de"),
+        ("The bank has cut its rates.", "de", "en"),
+        ("", "de", "de"),
+    ],
+)
+def test_a_text_leaves_the_projects_language_only_on_clear_signs(text, default, wanted):
+    assert language_of(text, default) == wanted

@@ -5,6 +5,7 @@ from functools import cache
 
 from kgbuild.corpus.nodes import LINK_FIELDS, Properties, document_properties, mention_properties, sentence_properties
 from kgbuild.load.anchors import anchor_labels
+from kgbuild.parse.language import language_of
 from kgbuild.parse.mentions import MentionFinder
 from kgbuild.parse.parser import Job
 from kgbuild.read.documents import Document
@@ -20,11 +21,15 @@ Parsed = Sequence[tuple[Document, list[Sentence]]]
 class Writer:
     def __init__(self, store: Store, schema: Schema) -> None:
         self.store, self.settings, self.finder = store, schema.settings, MentionFinder(schema)
-        self.checksum = digest(self.finder.checksum, self.settings.language, self.settings.models)
+        self.checksum = digest(
+            self.finder.checksum, self.settings.language, self.settings.detect_language, self.settings.models
+        )
         self._model = cache(self._fetch_model)
 
     def language(self, document: Document) -> str:
-        return document.language or self.settings.language
+        if document.language or not self.settings.detect_language:
+            return document.language or self.settings.language
+        return language_of(document.text, self.settings.language)
 
     def parser(self, document: Document) -> str:
         return f"{self.language(document)}:{self.settings.models.get(self.language(document))}"

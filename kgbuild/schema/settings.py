@@ -103,6 +103,7 @@ class Relation(_Section):
 
 class Settings(_Section):
     language: Annotated[str, AfterValidator(str.lower)] = "en"
+    detect_language: bool = False
     spacy_models: Annotated[dict[str, str], _maybe_empty] = {}
     mentions: Annotated[dict[Name, Annotated[MentionType, _maybe_empty]], _maybe_empty] = {}
     relations: Annotated[dict[Name, Relation], _maybe_empty] = {}

@@ -1,5 +1,6 @@
 # Links people, organisations, places and other names. Until you add relations, it finds open ones.
 language: en
+detect_language: true
 
 mentions:
   person: {entities: [PERSON]}

@@ -1,5 +1,6 @@
 # Who heads, buys and spins off which company, in German news. Works from these rules alone.
 language: de
+detect_language: true
 open_relations: true
 
 mentions:
