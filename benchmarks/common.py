@@ -23,8 +23,12 @@ def arguments(description, **options):
     return parser.parse_args()
 
 
+def quarter(document):
+    return hashlib.sha256(document["id"].encode()).digest()[0] % 4
+
+
 def in_training_half(document):
-    return hashlib.sha256(document["id"].encode()).digest()[0] % 2 == 0
+    return quarter(document) % 2 == 0
 
 
 def run(*command):

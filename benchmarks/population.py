@@ -61,7 +61,7 @@ def compare_orders(project, data):
     project.ingest(rows)
     project.infer()
     together = links()
-    text = "MATCH (e:Entity&!LoadedEntity)<--(:Fact)-->(:LoadedEntity) WHERE e.localEmbedding IS NOT NULL RETURN DISTINCT e.id, e.localEmbedding, e.embedding"  # noqa: E501
+    text = "MATCH (e:Entity&!LoadedEntity)<--(f:Fact WHERE f.published > 0)-->(:LoadedEntity) WHERE e.localEmbedding IS NOT NULL RETURN DISTINCT e.id, e.localEmbedding, e.embedding"  # noqa: E501
     local = {row["e.id"]: row["e.localEmbedding"] for row in project.query(text) if not row["e.embedding"]}
     project.infer(full=True)
     pairs = [(local[row["e.id"]], row["e.embedding"]) for row in project.query(text) if row["e.id"] in local]

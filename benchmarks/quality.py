@@ -4,12 +4,12 @@ import json
 import sys
 
 import peer
-from common import arguments, in_training_half, read_rows, run, scratch_project, write_rows
+from common import arguments, in_training_half, quarter, read_rows, run, scratch_project, write_rows
 
 SETS = {
     "knowledgenet": ("general", lambda one: one["fold"] != 3, ("PERSON", "ORG", "GPE", "LOC", "NORP", "DATE"), True),
     "spouses": ("spouses", in_training_half, ("PERSON",), False),
-    "german-companies": ("german-news", in_training_half, None, False),
+    "german-companies": ("german-news", lambda one: quarter(one) != 3, None, False),
 }
 
 

@@ -18,7 +18,7 @@ def language_of(text: str, default: str) -> str:
     votes = [
         _LANGUAGE_OF.get(word.lower() if place == 0 else word)
         for place, word in enumerate(words)
-        if word not in ("von", "der", "den", "zu", "of") or len(words) > 12 or not words[place - 1][0].isupper()
+        if word not in ("von", "der", "den", "zu", "of") or len(words) > 12
     ]
     other = next((one for one in _WORDS if one != default), default)
     return other if default in _WORDS and votes.count(other) > 2 * votes.count(default) else default

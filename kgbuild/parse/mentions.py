@@ -17,8 +17,8 @@ _LONGEST_TERM = 24  # tokens
 _TRIMMED = {"'s", "’s", "'", "’", '"', "“", "”", "-", "–", "—", ",", "(", ":"}
 # German writes an organisation and its role as one word: "VW" in "VW-Chef".
 _OWNER = re.compile(
-    r"(?:Ex-)?+(?!(?:Vize|Co|Interims|Noch|US|IT|Finanz|Konzern|Europa|Deutschland)-)([A-ZÄÖÜ][\w&.-]{0,40}?\w)-"
-    r"(?:\w{0,20}(?:[Cc]hef|[Vv]orsitzende|[Vv]orstand|[Ss]precher)|CEO|Boss|Gründer|Geschäftsführer|Präsident|Manager"
+    r"(?:Ex-)?+(?!(?:Vize|Co|Interims|Noch|US|IT|Finanz|Konzern|Sparten|Marketing|Europa|Deutschland)-)([A-ZÄÖÜ][\w&.-]{0,40}?\w)(?<!ungs)(?<!ions)-"
+    r"(?:\w{0,20}(?:[Cc]hef|[Vv]orsitzende|[Vv]orstand|[Ss]precher)|CEO|Boss|Gründer|Geschäftsführer|Präsident|Leiter"
     r"|Tochter\w{0,15}|Ableger|Übernahme|Abspaltung|Aktie|Mitarbeiter|Politiker)(?:in|s|n|r)?"
 )
 # English and German models call the same kinds of name by different labels.

@@ -21,7 +21,8 @@ relations:
     object: company
     predicates: [übernehmen, kaufen, erwerben, schlucken, aufkaufen, akquirieren, übernehmen_mehrheit_an, erwerben_mehrheit_an]
     patterns:
-      - "{subject} übernimmt|kauft|erwirbt|schluckt|übernahm|kaufte|erwarb DET? ADJ* NOUN? {object}"
+      - "{subject} übernimmt|kauft|erwirbt|schluckt|übernahm|kaufte|erwarb mit? DET? ADJ* NOUN? {object}"
+      - "{subject} übernimmt|kauft|erwirbt mit? DET? ADJ* NOUN? PROPN* und {object}"
       - "{object} wird|wurde ADV* von|vom DET? ADJ* NOUN? {subject} ... übernommen|gekauft|geschluckt"
       - "übernahme|kauf|erwerb|akquisition von|der|des DET? ADJ* NOUN? {object} ... durch DET? ADJ* NOUN? {subject}"
       - "{subject} ... übernahme|kauf|erwerb|akquisition von|der|des DET? ADJ* NOUN? {object}"

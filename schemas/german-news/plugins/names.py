@@ -7,11 +7,14 @@ from kgbuild.plugin import Sentence, mentions
 
 _LEGAL_FORM = re.compile(r"AG|GmbH|SE|KG|KGaA|Inc\.?|Ltd\.?|Limited|Corp\.?|Holding|Group")
 _KIND = re.compile(
-    r"(?i).*(konzern|unternehmen|firma|hersteller|anbieter|tochter\w*|konkurrent|rivale|startup|start-up|dienst|betreiber|gewerkschaft|ableger)(e?s|e?n)?"
+    r"(?i).*(konzern|unternehmen|firma|hersteller|anbieter|tochter\w*|konkurrent|rivale|startup|start-up|dienst|betreiber|gewerkschaft|ableger"
+    r"|kette|riese|händler|spezialist|bauer|gigant|airline|brauer)(e?s|e?n)?"
 )
-_TITLE = re.compile(r"(?i).*(chef(in)?|vorsitzende[nr]?|geschäftsführer(in)?|ceo)")
+_TITLE = re.compile(r"(?i).*(chef(in)?|vorsitzende[nr]?|geschäftsführer(in)?|leiter(in)?|ceo)")
 _FIRM = re.compile(r"\w{3,}(bank|werke|kasse|bahn|versicherung|brauerei)")
-_DEAL = re.compile(r"übernimmt|übernahm|übernommen|kauft|kaufte|gekauft|erwirbt|schluckt|spaltet|abgespalten|übernahme")
+_DEAL = re.compile(
+    r"übernimmt|übernahm|übernommen|kauft|kaufte|gekauft|erwirbt|schluckt|spaltet|abgespalten|übernahme|akquisition"
+)
 
 
 def _is_name(sentence: Sentence, token: int) -> bool:
@@ -33,12 +36,17 @@ def _runs(sentence: Sentence) -> Iterator[tuple[int, int]]:
 
 @mentions("company")
 def companies(sentence: Sentence) -> Iterator[tuple[int, int]]:
+    for token, word in enumerate(sentence.tokens[1:-1], 1):  # "Kaiser's Tengelmann", "RYU CEO Marcello Leone"
+        if re.fullmatch(r"[A-ZÄÖÜ]\w+['’´]s", word) and sentence.tokens[token + 1][0].isupper():
+            yield token, token + 2
+        elif word.isupper() and word.isalpha() and not sentence.ner[token] and sentence.tokens[token + 1] == "CEO":
+            yield token, token + 1
     is_deal = any(map(_DEAL.fullmatch, sentence.words))
     for first, stop in _runs(sentence):
         labels, before = {tag[2:] for tag in sentence.ner[first:stop]}, sentence.tokens[first - 1] if first else ""
         if labels == {"ORG"} or re.search(r"-[A-ZÄÖÜ][a-zäöüß]{3,}$", sentence.tokens[stop - 1]):
             continue
-        is_argument = sentence.deps[stop - 1] in ("sb", "oa") or before.lower() in ("von", "durch")
+        is_argument = sentence.deps[stop - 1] in ("sb", "oa") or before.lower() in ("von", "durch", "mit", "und")
         is_full_name = labels == {"PER"} and stop - first > 1
         if (
             stop - first > 1

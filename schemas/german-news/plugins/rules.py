@@ -7,11 +7,12 @@ from kgbuild.plugin import Candidate, Mention, Vote, is_asserted, supervision
 # The head alone: a deputy or the head of finance does not supersede anyone.
 _HEAD = re.compile(
     r"(vorstands|konzern|firmen|unternehmens|partei|bundes|haupt|general)?"
-    r"(chef(in|s)?|vorsitzende[nr]?|geschäftsführer(in|s)?|präsident(in|en)?|direktor(in)?|ceo|boss|vorstandssprecher(in)?)"
+    r"(chef(in|s)?|vorsitzende[nr]?|geschäftsführer(in|s)?|präsident(in|en)?|direktor(in)?|leiter(in)?|ceo|boss|vorstandssprecher(in)?)"
 )
 _DEPUTY = re.compile(r"vize.*|stellvertretend.*|aufsichtsrat.*|betriebsrat.*")
 _OFFSHOOT = re.compile(r"\w*(tochter(gesellschaft|firma|unternehmen)?|ableger|abspaltung|ausgründung|spin-?off)")
-_LINKS = frozenset(", : ( der des die den dem von vom bei beim ist wird war bleibt als und".split())
+_TAG = re.compile(r"dpa|ots\b|DGAP|ISIN|WKN|Reuters$")
+_LINKS = frozenset(", : ( der des die den dem von vom bei beim ist wird war bleibt als und mit".split())
 
 
 def _tail(mention: Mention) -> str:
@@ -53,7 +54,7 @@ def title(candidate: Candidate) -> Vote | None:
             fits = (
                 _only_links(candidate, before, 1) and _only_links(candidate, after, 2)
                 if person.start < company.start
-                else len(between) == 1
+                else set(words[between.start : token]) <= {"mit", "dem", "der", "ihrem", "seinem"} and not after
             )
         else:  # "der Chef von VW, Müller"
             is_first = token < company.first < person.first
@@ -78,8 +79,6 @@ def offshoot(candidate: Candidate) -> Vote | None:
         return (
             Vote(True, words[nouns[0]]) if nouns and is_close and words[nouns[0] + 1] in ("der", "des", "von") else None
         )
-    if re.search("(ung|heit|keit|schaft|ion)s$", parent.text):  # "Dienstleistungs-Tochter" names nobody
-        return None
     if _OFFSHOOT.fullmatch(_tail(parent)) and not candidate.between:
         return Vote(True, _tail(parent))
     noun, owned = (
@@ -94,7 +93,22 @@ def named_deal(candidate: Candidate) -> Vote | None:
     """ "Bayer schließt die Monsanto-Übernahme ab", "die Monsanto-Übernahme durch Bayer"."""
     buyer, sentence = candidate.subject, candidate.sentence
     is_agent = sentence.words[buyer.first - 1] == "durch" or sentence.deps[buyer.head] == "sb" and not _tail(buyer)
-    return Vote(True, "übernahme") if _tail(candidate.object) == "übernahme" and is_agent else None
+    return (
+        Vote(True, "übernahme")
+        if _tail(candidate.object) == "übernahme" and is_agent and len(candidate.between) < 12
+        else None
+    )
+
+
+@supervision("acquires", accuracy=0.98)
+@supervision("spins_off", accuracy=0.98)
+def boilerplate(candidate: Candidate) -> bool | None:
+    """A dateline, a news agency's tag or a security's number is no party to a deal."""
+    for one in candidate.arguments:
+        following = "".join(one.sentence.tokens[one.stop : one.stop + 2])
+        if _TAG.match(one.text) or _TAG.match(following.lstrip("(")) and one.first == 0 and one.text.isupper():
+            return False
+    return None
 
 
 @supervision("acquires", accuracy=0.97)
