@@ -264,3 +264,12 @@ def test_pages_and_notes_bring_their_dates(tmp_path):
     assert [(one.text, date_of(one.metadata)) for one in read_documents([tmp_path], tmp_path)] == [
         ("Hi.", "2020-03-13")
     ] * 2
+
+
+def test_a_load_that_is_interrupted_is_finished_by_infer(new_project, monkeypatch):
+    wanted = grounded(told(with_atlas(new_project("blank")), a=TEXAS))
+    project = with_atlas(new_project("blank"), ["entities", "aliases"])
+    with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
+        patch.setattr(settle, "_by_size", lambda _: 1 / 0)
+        with_atlas(project, ["facts"])
+    assert grounded(told(project, a=TEXAS)) == wanted

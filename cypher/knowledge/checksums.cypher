@@ -1,3 +1,3 @@
-// Every loaded entity. One that was interrupted has no checksum.
-MATCH (entity:LoadedEntity)
+// Every entity. One that was loaded has a checksum.
+MATCH (entity:Entity)
 RETURN collect([entity.id, entity.checksum]) AS entities

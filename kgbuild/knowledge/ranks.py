@@ -52,7 +52,7 @@ def _rank(store: Store, nodes: dict[int, str], prefix: str) -> int:
         ]
         for its in batches(vectors, BATCH)
     )
-    for _ in store.overlapped("knowledge/set_ranks", rows):
+    for _ in store.overlapped("knowledge/set_ranks", rows, writers=2):
         pass
     store.run("knowledge/drop_graphs", prefix=prefix)
     return 2 * int(facts)

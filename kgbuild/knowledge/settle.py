@@ -11,10 +11,9 @@ from kgbuild.progress import batches, progress_bar
 from kgbuild.resources import digest
 from kgbuild.store.connection import BATCH, Store
 
+_UNFINISHED = "unfinished"
 _SMALL = 50_000  # rows
 _REINDEX = 20_000  # entities; for more changes than these, the full-text index is quicker built anew
-
-_Entity = tuple[dict[str, Any], list[tuple[str, str]]]
 
 
 def settle_if_small(store: Store) -> None:
@@ -27,40 +26,46 @@ def settle_if_small(store: Store) -> None:
 
 def settle(store: Store, version: str | None) -> None:
     """`version` is that of the loaded files. Only what differs is written."""
-    if store.state().get("settled", "") == (version or ""):
+    earlier = store.state().get("settled", "")
+    if earlier == (version or ""):
         return
     from kgbuild.knowledge.catalogue import Catalogue  # slow to import
 
-    store.remember(settled="unfinished")
+    store.remember(settled=_UNFINISHED)
     files = [source["file"] for source in store.run("load/sources") if source["kind"] in PAGED_KINDS]
     catalogue = Catalogue({file: read_pages(store, file) for file in files})
     for file, named in catalogue.named.items():
         replace_rows(store, file, {digest(label, row): (label, row) for label, row in named})
     stored = dict(store.column("knowledge/checksums")[0])
-    gone = [id for id in stored if id not in catalogue.places]
-    if abs(len(catalogue.places) - len(stored)) > _REINDEX:
+    loaded = [id for id, checksum in stored.items() if checksum]
+    if abs(len(catalogue.places) - len(loaded)) > _REINDEX:
         store.run("knowledge/drop_index")
-    store.write("knowledge/unload_entities", gone)
-    facts, degree = list[list[Any]](), 0
+    store.write("knowledge/unload_entities", (id for id in loaded if id not in catalogue.places))
+    facts, changed, degree = list[list[Any]](), [], 0
 
-    def changed() -> Iterator[dict[str, Any]]:
+    def new() -> Iterator[dict[str, Any]]:
         nonlocal degree
         for properties, its in catalogue.entities():
-            degree += properties["degree"]
-            checksum = blake2b(ascii((properties, its)).encode(), digest_size=8).hexdigest()
-            if stored.get(properties["id"]) != checksum:
-                facts.append([properties["id"], checksum, properties["id"] in stored, its])
-                yield properties
+            id, degree = properties["id"], degree + properties["degree"]
+            properties["checksum"] = blake2b(ascii((properties, its)).encode(), digest_size=8).hexdigest()
+            # After a run that was killed, an entity may have its checksum and not yet its facts.
+            if stored.get(id) != properties["checksum"] or earlier == _UNFINISHED:
+                if its or id in stored:
+                    facts.append([id, id in stored, its])
+                if id in stored:
+                    changed.append(properties)
+                else:
+                    yield {name: value for name, value in properties.items() if value is not None}
 
     with progress_bar("Writing the knowledge base") as advance:
-        for batch in store.overlapped("knowledge/write_entities", batches(changed(), BATCH)):
+        for batch in store.overlapped("knowledge/create_entities", batches(new(), BATCH), writers=2):
             advance(len(batch))
-        # The checksum comes with the facts, so that an entity that was interrupted is written again.
+        store.write("knowledge/update_entities", changed)
+        if catalogue.places:
+            store.run("knowledge/create_index")  # it fills while the facts are written
         for batch in store.overlapped("knowledge/write_facts", _by_size(facts)):
             advance(len(batch))
-    if catalogue.places:
-        store.run("knowledge/create_index")
-        store.run("store/await_indexes")
+    store.run("store/await_indexes")
     kinds = sorted({kind_of(entry.type or "") or "any" for entry in catalogue.entries})
     store.remember(settled=version, entities=len(catalogue.places), degree=degree, kinds=kinds)
 

@@ -2,8 +2,9 @@
 
 import re
 import time
+from collections import deque
 from collections.abc import Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field
 from functools import cache
@@ -82,21 +83,27 @@ class Store:
         for batch in batches(rows, BATCH):
             self.run(name, rows=batch, **parameters)
 
-    def overlapped(self, name: str, parts: Iterable[list[Any]]) -> Iterator[list[Any]]:
-        """Runs a query that takes $rows on each batch, in a transaction of its own, while the next batch is made."""
+    def overlapped(self, name: str, parts: Iterable[list[Any]], writers: int = 1) -> Iterator[list[Any]]:
+        """Runs a query that takes $rows on each batch, in a transaction of its own, while the next batch is made.
+
+        Several writers must not touch the same nodes.
+        """
 
         def write(rows: list[Any]) -> None:
             with self._session(neo4j.WRITE_ACCESS) as session:
                 session.run(query_text(name), rows=rows).consume()
 
         began, count = time.perf_counter(), 0
-        with ThreadPoolExecutor(1) as pool:
-            running = pool.submit(bool)
+        with ThreadPoolExecutor(writers) as pool:
+            running = deque[Future[None]]()
             for rows in parts:
-                running.result()
-                running, count = pool.submit(write, rows), count + len(rows)  # type: ignore[arg-type]
+                if len(running) == writers:
+                    running.popleft().result()
+                running.append(pool.submit(write, rows))
+                count += len(rows)
                 yield rows
-            running.result()
+            for future in running:
+                future.result()
         _trace(name, count, began)
 
     def rows(self, name: str, /, **parameters: Any) -> Iterator[Row]:
