@@ -14,13 +14,14 @@ from kgbuild.ground.open_relations import PREFIX, stated
 from kgbuild.learn.marginals import infer_readings
 from kgbuild.learn.scoring import score_changed
 from kgbuild.link.decisions import Decisions
-from kgbuild.link.growth import Block, read_blocks
+from kgbuild.link.growth import VAGUE_SOURCES, Block, read_blocks
 from kgbuild.link.lookup import Text
 from kgbuild.link.names import names_of
 from kgbuild.link.namesakes import Profile
 from kgbuild.link.stage import link_due
 from kgbuild.link.verdicts import Judge
 from kgbuild.load.sources import versions
+from kgbuild.parse.mentions import UNTYPED
 from kgbuild.parse.parser import parse_in_batches
 from kgbuild.publish.entities import known_facts
 from kgbuild.publish.export import mention_row
@@ -72,7 +73,10 @@ def _links(
     free = [one for one in named if not answers[one].entity]
     contexts = {home_of(one): one.context for one in free if one.context}
     profiles = {home_of(one): Profile(doc, one.traits, one.context or []) for one in free if one.traits}
-    blocks = read_blocks(store, list({entity_key(one.name or "") for one in free}), profiles) if free else {}
+    vague = [
+        (one.type, entity_key(one.name or "")) for one in free if one.source in VAGUE_SOURCES or one.type == UNTYPED
+    ]
+    blocks = read_blocks(store, list({entity_key(one.name or "") for one in free}), profiles, vague) if free else {}
     ids = {one: answers[one].entity for one in named}
     for one in free:
         block = blocks.get(home_of(one)) or Block(entity_key(one.name or ""), one.type)

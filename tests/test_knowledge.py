@@ -21,7 +21,8 @@ WIKIDATA = """\
 @prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> . @prefix skos: <http://www.w3.org/2004/02/skos/core#> .
 @prefix schema: <http://schema.org/> . @prefix wikibase: <http://wikiba.se/ontology#> .
 wd:Q1 a wikibase:Item ; rdfs:label "Zürich-fr"@fr, "Zürich"@de, "Zurich"@en ; skos:altLabel "Züri"@de ;
-  schema:description "city on a lake"@en ; wdt:P31 wd:Q3 ; wdt:P17 wd:Q2 ; p:P17 s:Q1-a ; wikibase:sitelinks 200 ;
+  schema:description "city on a lake"@en ; p:P31 s:Q1-b ; wdt:P31 wd:Q3 ;
+  wdt:P17 wd:Q2 ; p:P17 s:Q1-a ; wikibase:sitelinks 200 ;
   wdt:P856 <https://example.org/> ; wdt:P571 "1218-01-01T00:00:00Z"^^<http://www.w3.org/2001/XMLSchema#dateTime> .
 s:Q1-a a wikibase:Statement .
 wd:Q2 rdfs:label "Switzerland"@en . wd:Q3 rdfs:label "city"@en .

@@ -161,6 +161,16 @@ def test_short_names_join_the_one_full_name_that_they_fit(new_project):
     assert grounded(project) == alone
 
 
+def test_a_name_of_no_known_type_joins_the_one_entity_that_has_it(new_project):
+    project = told(new_project("blank"), a="[Zorblax|entity] grew.", b="[Zorblax|organization] shrank.")
+    assert set(links(project, "id").values()) == {"organization:zorblax"}
+    assert project.extract(marked("x", "[Zorblax|entity] won."))["links"][0]["id"] == "organization:zorblax"
+    assert links(told(project, c="We flew to [Zorblax|place]."), "id")["a", "Zorblax"] == "entity:zorblax"
+    project.remove("c")
+    project.infer()
+    assert values(project, "MATCH (e:Entity) RETURN e.id") == ["organization:zorblax"]
+
+
 def test_decisions_survive_reruns_and_edits_until_they_are_revoked(new_project):
     texts = {"fr": FRANCE, "a": "[Ann Lee|person] sued [Big D|place].", "b": "[Ann Lee|person] left [Lyon|place]."}
     project = told(with_atlas(new_project("blank")), **texts)

@@ -2,4 +2,5 @@
 MATCH (mention:Mention) WHERE mention.key IN $keys AND mention.decided IS NULL
 RETURN mention.key AS key, mention.type AS type,
        max(mention.share IS NOT NULL OR mention.entity <> replace(mention.type, ':', ' ') + ':' + mention.key) AS moved,
+       min(mention.source IN $vagueSources OR mention.type = $untyped) AS vague,
        collect(CASE WHEN mention.traits IS NOT NULL THEN [mention.doc, mention.traits, coalesce(mention.context, [])] END) AS profiles

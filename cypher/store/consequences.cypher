@@ -19,7 +19,7 @@ CALL (node) {
   SET entity:Pending
 }
 CALL (node) {
-  MATCH (node:Mention) WHERE node.short IS NOT NULL OR node.traits IS NOT NULL
+  MATCH (node:Mention) WHERE node.key IS NOT NULL
   CREATE (:DueName {keys: [node.key, coalesce(node.short, node.key)]})
 }
 CALL (node) {

@@ -46,12 +46,14 @@ def read_rdf(path: Path, languages: Sequence[str]) -> Tables:
         if not hasattr(value, "language"):
             if role == "type" and _NOT_THINGS.search(text):
                 hidden.add(subject)
+            elif _PLUMBING.search(text) or len(text) > LONGEST_ID:
+                continue
             elif role == "type":
                 types[subject].append(text)
             elif role == "redirect":
                 redirects.append((text, subject))
                 hidden.add(subject)
-            elif _last(predicate) not in _IGNORED and not _PLUMBING.search(text) and len(text) <= LONGEST_ID:
+            elif _last(predicate) not in _IGNORED:
                 facts.append((subject, predicate, text, True))
         elif role in texts and text.strip():
             language = (value.language or "mul").partition("-")[0]
