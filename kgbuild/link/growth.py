@@ -69,7 +69,7 @@ def read_blocks(
             "is_vague": is_vague,
             "profiles": [*(Profile(*one) for one in profiles), *own],
         }
-    typed = defaultdict(list)
+    typed: dict[str, list[str]] = defaultdict(list)
     for (key, type), its in fields.items():
         typed[key] += [] if its["is_vague"] else [type]
     for type, key in vague:
