@@ -12,7 +12,7 @@ from kgbuild.database import Database
 from kgbuild.errors import error_at, file_errors
 from kgbuild.progress import log
 from kgbuild.runtime.server import Server
-from kgbuild.schema.definition import files_in
+from kgbuild.schema.definition import definition_files
 from kgbuild.schema.settings import FILE_NAME, read_settings
 from kgbuild.store.ownership import FORMAT, require_known_format
 
@@ -24,9 +24,7 @@ def back_up(project: Path, target: Path) -> None:
     database.require_own("back up")
     if target.is_dir() or not target.parent.is_dir():
         raise error_at(target, None, "name a file in a folder that exists, such as backup.zip")
-    dictionaries = [project / one.dictionary for one in read_settings(project)[0].mentions.values() if one.dictionary]
-    code = [*files_in(project / "rules", ".cypher"), *files_in(project / "plugins", ".py")]
-    files = {project / FILE_NAME, *code, *dictionaries}
+    files = set(definition_files(project, read_settings(project)[0]))
     was_running = database.server.process()
     with database.exclusive(), file_errors(target), tempfile.TemporaryDirectory(dir=target.parent) as name:
         scratch = Path(name).absolute()

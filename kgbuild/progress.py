@@ -30,3 +30,18 @@ def batches(items: Iterable[_Item], size: int) -> Iterator[list[_Item]]:
     remaining = iter(items)
     while batch := list(islice(remaining, size)):
         yield batch
+
+
+def sized_batches(
+    items: Iterable[_Item], size_of: Callable[[_Item], int], full: int, most: int | None = None
+) -> Iterator[list[_Item]]:
+    """A batch ends once its sizes add up to `full`, or it has `most` items."""
+    batch, total = [], 0
+    for item in items:
+        batch.append(item)
+        total += size_of(item)
+        if total >= full or len(batch) == most:
+            yield batch
+            batch, total = [], 0
+    if batch:
+        yield batch

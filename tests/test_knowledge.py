@@ -271,6 +271,6 @@ def test_a_load_that_is_interrupted_is_finished_by_infer(new_project, monkeypatc
     wanted = grounded(told(with_atlas(new_project("blank")), a=TEXAS))
     project = with_atlas(new_project("blank"), ["entities", "aliases"])
     with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
-        patch.setattr(settle, "_by_size", lambda _: 1 / 0)
+        patch.setattr(settle, "sized_batches", lambda *_: 1 / 0)
         with_atlas(project, ["facts"])
     assert grounded(told(project, a=TEXAS)) == wanted

@@ -21,7 +21,7 @@ _DOUBTS = frozenset(
     "deny doubt hope wish fear suppose imagine assume speculate ask wonder expect predict suspect rumor rumour allege "
     "bestreiten dementieren bezweifeln hoffen wünschen fürchten befürchten vermuten fragen erwarten spekulieren".split()
 )
-_SUBJECTS = ("nsubj", "nsubjpass", "sb")
+SUBJECTS = ("nsubj", "nsubjpass", "sb")
 
 
 @dataclass
@@ -48,7 +48,7 @@ class Clause:
     def joined_to(self) -> "Clause | None":
         """The clause whose subject and auxiliaries this one shares, as in "A bought B and sold C"."""
         sentence, top = self.sentence, self.chain[-1]
-        if sentence.deps[top] not in ("conj", "cj") or self.with_role(*_SUBJECTS):
+        if sentence.deps[top] not in ("conj", "cj") or self.with_role(*SUBJECTS):
             return None
         above = sentence.heads[top]
         return Clause(sentence, sentence.heads[above] if sentence.deps[above] == "cd" else above)
@@ -56,7 +56,7 @@ class Clause:
     @cached_property
     def subjects(self) -> list[int]:
         sentence, top = self.sentence, self.chain[-1]
-        if own := self.with_role(*_SUBJECTS):
+        if own := self.with_role(*SUBJECTS):
             return own
         if sentence.tags[top] in ("VBN", "VBG") and sentence.deps[top] == "acl":
             return [sentence.heads[top]]
@@ -107,7 +107,7 @@ class Clause:
 
     def _is_denied(self) -> bool:
         sentence = self.sentence
-        arguments = self.with_role(*_SUBJECTS, "dobj", "oa", "attr", "pd", "prep", "mo", "advmod")
+        arguments = self.with_role(*SUBJECTS, "dobj", "oa", "attr", "pd", "prep", "mo", "advmod")
         near = [
             *self.parts,
             *(child for part in arguments if not is_verb(sentence, part) for child in sentence.children[part]),
@@ -147,7 +147,7 @@ class Clause:
             marks &= {"if", "unless", "provided", "wenn", "falls", "sofern"}
         # "Had A bought B, ...", "Kauft A B, ..."
         is_inverted = (
-            0 in (top, *self.with_role("aux")) and sentence.deps[top] in ("advcl", "mo") and self.with_role(*_SUBJECTS)
+            0 in (top, *self.with_role("aux")) and sentence.deps[top] in ("advcl", "mo") and self.with_role(*SUBJECTS)
         )
         return bool(marks or is_inverted)
 

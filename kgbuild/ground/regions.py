@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from kgbuild.progress import sized_batches
 from kgbuild.schema.reach import Reach
 from kgbuild.store.connection import Store
 
@@ -20,12 +21,5 @@ def region_of(scope: str | None, reach: Reach, changed: bool) -> str:
 def origins_in(store: Store, region: str) -> Iterator[list[str]]:
     if region.startswith("near"):
         store.run("scopes/touch_entities")
-    batch, total = [], 0
-    for origin, size in store.run(f"scopes/{region}"):
-        batch.append(origin)
-        total += max(size, 1)
-        if total >= _SENTENCES:
-            yield batch
-            batch, total = [], 0
-    if batch:
-        yield batch
+    for batch in sized_batches(store.run(f"scopes/{region}"), lambda row: max(row[1], 1), _SENTENCES):
+        yield [origin for origin, _ in batch]

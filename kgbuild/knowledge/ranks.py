@@ -1,6 +1,7 @@
 """PageRank and FastRP embeddings of the whole graph, loaded and published facts together, from Graph Data Science."""
 
 import secrets
+from typing import Any
 
 from kgbuild.progress import batches, log
 from kgbuild.store.connection import BATCH, Store
@@ -10,10 +11,14 @@ MOST_GROWTH = 0.05  # the share of ties that may change before all is ranked aga
 FEWEST_CHANGES = 400  # of ties; a graph that is smaller lives on local estimates
 
 
+def _loaded_version(state: dict[str, Any]) -> str | None:
+    return state.get("settled") if state.get("entities") else None
+
+
 def is_outdated(store: Store) -> bool:
     """Whether other entities or facts are loaded than were ranked."""
     state = store.state()
-    return bool(state.get("ranked") != (state.get("settled") if state.get("entities") else None))
+    return bool(state.get("ranked") != _loaded_version(state))
 
 
 def has_drifted(store: Store) -> bool:
@@ -31,7 +36,7 @@ def rank_all(store: Store) -> None:
         ends = _rank(store, nodes, f"kgbuild-{state['project']}-")
     store.write("knowledge/set_ranks", ([node, None, None] for node in nodes.values()))
     store.run("knowledge/retie_all")
-    store.remember(ranked=state.get("settled") if state.get("entities") else None, retied=0, ranked_ends=ends)
+    store.remember(ranked=_loaded_version(state), retied=0, ranked_ends=ends)
 
 
 def _rank(store: Store, nodes: dict[int, str], prefix: str) -> int:

@@ -1,13 +1,12 @@
 """Brings the loaded entities, their facts and the rows by name in line with the loaded files."""
 
 from collections.abc import Iterator
-from hashlib import blake2b
 from typing import Any
 
 from kgbuild.knowledge.kinds import kind_of
 from kgbuild.load.pages import PAGED_KINDS, read_pages
 from kgbuild.load.sources import replace_rows, versions
-from kgbuild.progress import batches, progress_bar
+from kgbuild.progress import batches, progress_bar, sized_batches
 from kgbuild.resources import digest
 from kgbuild.store.connection import BATCH, Store
 
@@ -47,7 +46,7 @@ def settle(store: Store, version: str | None) -> None:
         nonlocal degree
         for properties, its in catalogue.entities():
             id, degree = properties["id"], degree + properties["degree"]
-            properties["checksum"] = blake2b(ascii((properties, its)).encode(), digest_size=8).hexdigest()
+            properties["checksum"] = digest(properties, its)
             # After a run that was killed, an entity may have its checksum and not yet its facts.
             if stored.get(id) != properties["checksum"] or earlier == _UNFINISHED:
                 if its or id in stored:
@@ -63,20 +62,9 @@ def settle(store: Store, version: str | None) -> None:
         store.write("knowledge/update_entities", changed)
         if catalogue.places:
             store.run("knowledge/create_index")  # it fills while the facts are written
-        for batch in store.overlapped("knowledge/write_facts", _by_size(facts)):
+        parts = sized_batches(facts, lambda row: 1 + len(row[-1]), 3 * BATCH)
+        for batch in store.overlapped("knowledge/write_facts", parts):
             advance(len(batch))
     store.run("store/await_indexes")
     kinds = sorted({kind_of(entry.type or "") or "any" for entry in catalogue.entries})
     store.remember(settled=version, entities=len(catalogue.places), degree=degree, kinds=kinds)
-
-
-def _by_size(rows: list[list[Any]]) -> Iterator[list[list[Any]]]:
-    batch, size = [], 0
-    for row in rows:
-        batch.append(row)
-        size += 1 + len(row[-1])
-        if size >= 3 * BATCH:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch

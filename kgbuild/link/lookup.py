@@ -22,7 +22,7 @@ from kgbuild.text import Sentence
 
 _CLAUSES = 1000  # Lucene allows 1,024 in a query
 _FUZZY_CLAUSES = 20  # and expands each of these to at most 50
-_EDITS = 1  # two take Lucene five times as long
+_EDITS = 1  # two take Lucene four times as long
 _MAY_BE_MISSPELT = re.compile(r"\w{5,30}")
 
 

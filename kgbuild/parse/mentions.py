@@ -89,10 +89,9 @@ class MentionFinder:
         labels = {same for label in options.entities for same in _SAME_LABEL.get(label.upper(), (label.upper(),))}
         owners = {
             token: found
-            for token, word in enumerate(sentence.tokens)
+            for token, word in enumerate(sentence.tokens if sentence.language == "de" else ())
             if "-" in word and (found := _OWNER.fullmatch(word))
         }
-        owners = owners if sentence.language == "de" else {}
         for token, owner in owners.items() if "ORG" in labels else ():
             start = sentence.start + sentence.offsets[token]
             first = max(at for at in range(token + 1) if at == 0 or sentence.ner[at] != "I-ORG")  # "Deutsche Bank-Chef"

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
+from kgbuild.grammar.clauses import SUBJECTS
 from kgbuild.parse.profiles import ACRONYM, short_form
 from kgbuild.text import Mention, Sentence, entity_key, name_key
 
@@ -17,7 +18,6 @@ _GENDERS = {
 }
 _SPEAKERS = set("i me my we us our you your they them their ich mich mir mein meine wir uns unser unsere".split())
 _RELATIVE_TAGS = ("WP", "WP$", "WDT", "WRB", "PRELS", "PRELAT")
-_SUBJECTS = ("nsubj", "nsubjpass", "sb")
 _PEOPLE = ("PERSON", "PER")
 _MEMORY = 30  # earlier mentions among which a pronoun's is sought
 # Priors, not measurements: how far a resolution is trusted with one name to choose from, and with several.
@@ -127,4 +127,4 @@ def _same_clause_rival(mention: Mention, pronoun: Mention) -> bool:
 
 def _salience(mention: Mention) -> float:
     """In sentences of recency: a subject stays in mind for longer."""
-    return 1.5 if mention.sentence.deps[mention.head] in _SUBJECTS else 0.5 if mention.source == "pronoun" else 0.0
+    return 1.5 if mention.sentence.deps[mention.head] in SUBJECTS else 0.5 if mention.source == "pronoun" else 0.0

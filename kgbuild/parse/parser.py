@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from kgbuild.errors import KgbuildError
 from kgbuild.parse.sentences import split_sentences
+from kgbuild.progress import sized_batches
 from kgbuild.read.documents import LONGEST_TEXT, Document
 from kgbuild.text import Sentence
 
@@ -37,7 +38,7 @@ Parsed = list[tuple[Job, list[Sentence]]]
 
 def parse_in_batches(jobs: Iterable[Job]) -> Iterator[Parsed]:
     """In order, with only a few batches in memory."""
-    batches = _batches(jobs)
+    batches = sized_batches(jobs, lambda job: len(job.document.text), _BATCH_CHARACTERS, _BATCH_DOCUMENTS)
     first = list(islice(batches, 3))
     if len(first) < 3 or (workers := _worker_count()) == 1:
         for batch in chain(first, batches):
@@ -89,18 +90,6 @@ def _end_with_parent() -> None:
     parent = psutil.Process().parent()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C for all
     threading.Thread(target=watch_then_exit, daemon=True).start()
-
-
-def _batches(jobs: Iterable[Job]) -> Iterator[list[Job]]:
-    batch, size = [], 0
-    for job in jobs:
-        batch.append(job)
-        size += len(job.document.text)
-        if size >= _BATCH_CHARACTERS or len(batch) >= _BATCH_DOCUMENTS:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
 
 
 @cache

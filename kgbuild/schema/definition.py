@@ -10,7 +10,7 @@ from kgbuild.schema.phrases import phrase_rules
 from kgbuild.schema.plugins import PluginFunction, load_plugin
 from kgbuild.schema.predicates import predicate_rules
 from kgbuild.schema.rules import Rule, implied_rules, read_rule
-from kgbuild.schema.settings import Settings, SettingsFile, read_settings
+from kgbuild.schema.settings import FILE_NAME, Settings, SettingsFile, read_settings
 
 
 @dataclass(frozen=True)
@@ -66,10 +66,19 @@ def read_schema(folder: Path) -> Schema:
 
 def files_checksum(schema: Schema) -> str:
     """Of the files that the schema was read from, as they are now."""
-    dictionaries = [schema.folder / type.dictionary for type in schema.settings.mentions.values() if type.dictionary]
-    written = [*files_in(schema.folder / "rules", ".cypher"), *files_in(schema.folder / "plugins", ".py")]
-    paths = [schema.file.path, *dictionaries, *written]
+    paths = definition_files(schema.folder, schema.settings)
     return digest([(path.name, path.is_file() and zlib.crc32(path.read_bytes())) for path in paths])
+
+
+def definition_files(folder: Path, settings: Settings) -> list[Path]:
+    """kgbuild.yaml, dictionaries, rules and plugins."""
+    dictionaries = [folder / type.dictionary for type in settings.mentions.values() if type.dictionary]
+    return [
+        folder / FILE_NAME,
+        *dictionaries,
+        *files_in(folder / "rules", ".cypher"),
+        *files_in(folder / "plugins", ".py"),
+    ]
 
 
 def files_in(folder: Path, suffix: str) -> list[Path]:
