@@ -34,6 +34,10 @@ def infer(store: Store, schema: Schema, full: bool) -> Changes:
     if full or ranks.is_outdated(store):
         _rank(store)
     refresh(store, schema)
+    if schema.settings.wiki or store.state().get("wiki_learned"):
+        from kgbuild.wiki.stage import fill_infoboxes  # slow to import
+
+        fill_infoboxes(store, schema, grounder, full)
     # New facts bear on the links of other documents, so the order of arrival matters little. One more round is enough.
     if revisit(store, _round(store, schema, grounder, loaded, full)):
         _round(store, schema, Grounder(store, schema, loaded.get("knowledge")), loaded, False)

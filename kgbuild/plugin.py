@@ -1,13 +1,25 @@
 """The public plugin API. A plugin is a file in a project's plugins/ folder whose functions carry these decorators."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple, TypeVar
 
 from kgbuild.grammar.clauses import is_asserted
 from kgbuild.text import Candidate, Mention, Sentence, name_key
 
-__all__ = ["Candidate", "Mention", "Sentence", "Vote", "features", "is_asserted", "mentions", "name_key", "supervision"]
+__all__ = [
+    "Candidate",
+    "Mention",
+    "Query",
+    "Sentence",
+    "Vote",
+    "features",
+    "is_asserted",
+    "mentions",
+    "name_key",
+    "search",
+    "supervision",
+]
 
 DEFAULT_ACCURACY = 0.85
 
@@ -19,15 +31,28 @@ class Vote(NamedTuple):
     trigger: str = ""
 
 
+class Query(NamedTuple):
+    """What a search plugin is asked, and what it may use."""
+
+    title: str
+    predicate: str  # such as "born in"; empty in the query for the title alone
+    language: str
+    limit: int  # how many results are used
+    url: str | None  # `search_url` in kgbuild.yaml
+    find_documents: Callable[[str, str, int], list[str]]  # the ids of stored ones, by a name, other words and a limit
+    get_json: Callable[[str, Mapping[str, str]], Any]  # by an address and parameters, within the limits of fetching
+
+
 @dataclass(frozen=True)
 class Hook:
-    kind: Literal["mentions", "features", "supervision"]
-    targets: tuple[str, ...]  # a mention type, or relations
+    kind: Literal["mentions", "features", "supervision", "search"]
+    targets: tuple[str, ...]  # a mention type, relations, or a search's name
     accuracy: float = DEFAULT_ACCURACY
 
 
 _Finder = TypeVar("_Finder", bound=Callable[[Sentence], Iterable[tuple[int, int] | tuple[int, int, str]]])
 _Features = TypeVar("_Features", bound=Callable[[Candidate], Iterable[str]])
+_Search = TypeVar("_Search", bound=Callable[[Query], Iterable[str]])
 _Labeller = TypeVar("_Labeller", bound=Callable[[Candidate], bool | Vote | None])
 
 
@@ -46,6 +71,11 @@ def supervision(relation: str, accuracy: float = DEFAULT_ACCURACY) -> Callable[[
     if not 0.5 < accuracy < 1:
         raise ValueError("accuracy must be above 0.5 and below 1")
     return _marker(Hook("supervision", (relation,), accuracy))
+
+
+def search(name: str) -> Callable[[_Search], _Search]:
+    """The function gives the addresses of pages, or the ids of stored documents, the best first."""
+    return _marker(Hook("search", (name,)))
 
 
 def _marker(hook: Hook) -> Callable[[Any], Any]:

@@ -6,7 +6,7 @@ import shutil
 from collections.abc import Iterable, Iterator, Mapping
 from os import PathLike
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from kgbuild import backup, pipeline
 from kgbuild.corpus import ingest
@@ -30,6 +30,9 @@ from kgbuild.schema import predicates
 from kgbuild.schema.definition import Schema, files_checksum, read_schema
 from kgbuild.schema.settings import DEFAULT_MODELS, FILE_NAME, plain_name, read_settings, suggestion
 from kgbuild.store.connection import Store, query_text
+
+if TYPE_CHECKING:
+    from kgbuild.web.search import SearchReport
 
 _REPLAN_EVERY = 200  # calls of `add` and `extract`
 _Path = str | PathLike[str]
@@ -224,6 +227,23 @@ class Project:
             predicates.promote(self.folder, predicate, name or predicate, types)
         return name or predicate
 
+    def search(self, *titles: str) -> "SearchReport":
+        """Finds more text about a wiki's articles: those named, or all without an infobox. `infer` then reads it."""
+        from kgbuild.web.search import search  # slow to import
+
+        schema = read_schema(self.folder)
+        wiki = schema.settings.required_wiki("search")
+        with self.db.writing() as store:
+            pipeline.infer(store, schema, False)
+            return search(store, schema, wiki, titles)
+
+    def missing_links(self, *titles: str, min_probability: float = 0.5) -> list[Fields]:
+        """The links that a wiki's articles lack: those named, or all."""
+        from kgbuild.wiki.links import propose_links  # slow to import
+
+        with self.db.reading() as store:
+            return list(propose_links(store, read_settings(self.folder)[0].seed, min_probability, titles))
+
     def rows(self, kind: str, min_probability: float = 0.5) -> Iterator[Fields]:
         """The rows of an export, streamed."""
         with self.db.reading() as store:
@@ -232,9 +252,9 @@ class Project:
             yield from export.rows_of(store, read_settings(self.folder)[0], kind, min_probability)
 
     def export(self, kind: str, file: _Path, min_probability: float = 0.5) -> int:
-        """Writes facts, mentions, links or the model, in the format of the file's name. Returns how many rows."""
+        """Writes one kind of result, in the format of the file's name. Returns how many rows."""
         columns = export.columns_of(kind, read_settings(self.folder)[0])
-        return export.write_rows(self.rows(kind, min_probability), Path(file), columns)
+        return export.write_rows(self.rows(kind, min_probability), Path(file), kind, columns)
 
     def query(self, query: str, parameters: Mapping[str, Any] | None = None, write: bool = False) -> list[Fields]:
         """Runs Cypher, or a query from the analysis book by name. It may change nothing unless `write` is set."""

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 LONGEST_NAME = 300  # characters that count; Neo4j cannot index a key of over 8 kB
 _SEPARATORS = re.compile(r"[^\w+#&$€£%@]+")
@@ -50,6 +50,11 @@ def initials(words: Sequence[str]) -> str | None:
     return "".join(letters) if 1 < len(letters) < 8 else None
 
 
+@lru_cache(maxsize=512)
+def _blanks(size: int) -> tuple[list[str], list[int]]:
+    return [""] * size, [0] * size
+
+
 @dataclass(eq=False)
 class Sentence:
     """Lists hold one item a token."""
@@ -66,6 +71,16 @@ class Sentence:
     heads: list[int]  # the root is its own head
     ner: list[str]  # such as B-PERSON and I-PERSON; empty outside a named entity
     mentions: list["Mention"] = field(default_factory=list, repr=False)
+
+    @staticmethod
+    def unparsed(start: int, text: str, language: str, tokens: list[str], offsets: list[int]) -> "Sentence":
+        """Its tags are empty, and all tokens hang on the first."""
+        blank, heads = _blanks(len(tokens))
+        return Sentence(start, text, language, tokens, offsets, tokens, blank, blank, blank, heads, blank)
+
+    @property
+    def is_parsed(self) -> bool:
+        return any(self.deps) or any(self.pos) or any(self.ner)
 
     @cached_property
     def words(self) -> list[str]:

@@ -2,6 +2,8 @@
 UNWIND $rows AS row
 MERGE (document:Document {id: row.document.id})
 SET document = row.document, document:Pending
+REMOVE document:WikiPage:Untaught
+FOREACH (_ IN CASE WHEN row.page THEN [1] ELSE [] END | SET document:WikiPage:Untaught)
 WITH document, row
 UNWIND row.sentences AS part
 CREATE (document)-[:HAS_SENTENCE]->(sentence:Sentence)

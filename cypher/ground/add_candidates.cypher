@@ -13,7 +13,7 @@ WITH candidate, row
 UNWIND range(0, size(row.mentions) - 1) AS position
 MATCH (mention) WHERE elementId(mention) = row.mentions[position]
 CREATE (candidate)-[:$(row.edges[position]) {position: position, role: row.roles[position]}]->(mention)
-WITH count(DISTINCT CASE WHEN NOT candidate.relation STARTS WITH 'open:' THEN candidate END) AS added,
+WITH count(DISTINCT CASE WHEN NOT candidate.relation CONTAINS ':' THEN candidate END) AS added,
      collect(DISTINCT candidate.doc) AS docs
 MATCH (project:Kgbuild)
 SET project.changed = project.changed + added

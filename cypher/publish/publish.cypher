@@ -28,12 +28,11 @@ CALL (fact) {
          min(past) AS past, [min(candidate.doc), max(candidate.doc), min(candidate.wording), max(candidate.wording)] AS witnesses
 }
 SET fact.since = since, fact.last = last, fact.past = CASE WHEN past THEN true END, fact.witnesses = witnesses
-WITH fact, evidence, sources, fact.relation STARTS WITH 'open:' AS open
+WITH fact, evidence, sources, fact.relation STARTS WITH 'open:' AS open, toUpper(split(fact.relation, ':')[-1]) AS type
 MATCH (fact)-[:SUBJECT|ARGUMENT {position: 0}]->(first)
 MATCH (fact)-[argument:SUBJECT|OBJECT|ARGUMENT]->(other) WHERE argument.position > 0 OR size(fact.keys) = 1
 SET first:Retied, other:Retied
-CREATE (first)-[:$(CASE WHEN open THEN 'RELATED_TO'
-                        ELSE toUpper(fact.relation) + CASE WHEN toUpper(fact.relation) IN $reserved THEN '_FACT' ELSE '' END END) {
+CREATE (first)-[:$(CASE WHEN open THEN 'RELATED_TO' WHEN type IN $reserved THEN type + '_FACT' ELSE type END) {
   fact: fact.id, role: argument.role, probability: fact.probability, evidence: evidence, sources: sources,
   predicate: CASE WHEN open THEN substring(fact.relation, 5) END, since: fact.since, last: fact.last
 }]->(other)

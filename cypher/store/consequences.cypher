@@ -10,13 +10,17 @@ CALL (node) {
   SET document:Pending
 }
 CALL (node) {
-  MATCH (node:Candidate), (project:Kgbuild) WHERE NOT node.relation STARTS WITH 'open:'
+  MATCH (node:Candidate), (project:Kgbuild) WHERE NOT node.relation CONTAINS ':'
   SET project.changed = project.changed + 1,
       project.relabelled = project.relabelled + toInteger(node.label IS NOT NULL)
 }
 CALL (node) {
   MATCH (node)-[:REFERS_TO|MAY_REFER_TO]->(entity)
   SET entity:Pending
+}
+CALL (node) {
+  MATCH (node:Document)<-[:SEARCH_HIT]-(article)
+  SET article:Pending
 }
 CALL (node) {
   MATCH (node:Mention) WHERE node.key IS NOT NULL
@@ -28,6 +32,8 @@ CALL (node) {
   MATCH (node)<-[:SUBJECT|OBJECT|ARGUMENT|VOTES_ON|OVER]-(other) RETURN other, NOT other:Features AS certain
   UNION
   MATCH (node)-[:SUPPORTS]->(other) RETURN other, false AS certain
+  UNION
+  MATCH (node:Candidate)-[:SUBJECT|OBJECT]->(other {source: 'Infobox'}) RETURN other, false AS certain
   UNION
   MATCH (node)<-[:DERIVED_FROM]-(other) RETURN other, false AS certain
 }

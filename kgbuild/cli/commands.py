@@ -58,7 +58,7 @@ def demo(context: Context, folder: Annotated[Path, Argument()] = Path("kgbuild-d
 def init(
     context: Context,
     folder: Annotated[Path, Argument()] = Path(),
-    schema: Annotated[str, Option(help="blank, general, spouses or german-news.")] = "blank",
+    schema: Annotated[str, Option(help="blank, general, spouses, german-news or wikipedia.")] = "blank",
     language: Annotated[str | None, Option(help="en or de.")] = None,
 ) -> None:
     """Start a project. Example: kgbuild init news --schema general"""
@@ -72,7 +72,7 @@ def ingest(
     paths: Annotated[list[str], Argument(help="Files or folders; - is standard input.")],
     sync: Annotated[bool, Option("--sync", help="Also take back documents that are gone from these paths.")] = False,
     format: Annotated[
-        str | None, Option(help="txt, md, html, pdf, docx, jsonl or csv, whatever the names say.")
+        str | None, Option(help="txt, md, html, pdf, docx, jsonl, csv or xml, whatever the names say.")
     ] = None,
 ) -> None:
     """Add or update documents. Example: kgbuild ingest reports/ news.jsonl.gz"""
@@ -124,10 +124,26 @@ def infer(
 
 
 @app.command()
+def search(
+    context: Context, titles: Annotated[list[str] | None, Argument(help="Else all articles without an infobox.")] = None
+) -> None:
+    """Find more text about a wiki's articles, for infer to read. Example: kgbuild search "Ada Lovelace" """
+    report = opened(context).search(*titles or ())
+    for page in report.skipped:
+        log.warning("Skipped %s", output.printable(page))
+    say(f"Found {report.pages} pages for {report.articles} articles, in {report.queries} queries. Run `kgbuild infer`.")
+
+
+@app.command()
 def export(
     context: Context,
-    kind: Annotated[str, Argument(help="facts, mentions, links or model.")],
-    file: Annotated[Path, Option("-o", "--output", help="A .jsonl, .json, .csv or .tsv file.")] = Path("-"),
+    kind: Annotated[
+        str,
+        Argument(help="facts, mentions, links, model; of a wiki, infoboxes, contradictions, missing-links, classes."),
+    ],
+    file: Annotated[
+        Path, Option("-o", "--output", help="A .jsonl, .json, .csv or .tsv file; .wiki for proposals.")
+    ] = Path("-"),
     min_probability: Annotated[float, Option(help="0 gives everything.")] = 0.5,
 ) -> None:
     """Write results to a file. Example: kgbuild export facts -o facts.csv"""

@@ -30,6 +30,7 @@ _MENTION_FIELDS = (
     "traits",
     "context",
 )
+INFOBOX_SOURCE = "Infobox"  # of the mentions that infobox extraction makes for its candidates, and no other stage sees
 LINK_FIELDS = ("entity", "decided", "chance", "share")  # of a mention; linking sets them
 
 
@@ -68,7 +69,7 @@ def sentence_properties(document: Document, sentence: Sentence) -> Properties:
         "text": sentence.text,
         "page": bisect_right(document.page_starts, sentence.start) or None,
         "wording": wording_of(sentence),
-        **{name: getattr(sentence, name) for name in _TOKEN_LISTS},
+        **{name: getattr(sentence, name) for name in _TOKEN_LISTS[: None if sentence.is_parsed else 2]},
     }
 
 
@@ -91,7 +92,9 @@ def home_of(mention: Mention) -> str:
 
 
 def as_sentence(properties: Properties, language: str) -> Sentence:
-    return Sentence(properties["start"], properties["text"], language, *(properties[name] for name in _TOKEN_LISTS))
+    lists = [properties[name] for name in _TOKEN_LISTS if name in properties]
+    make = Sentence if len(lists) == len(_TOKEN_LISTS) else Sentence.unparsed
+    return make(properties["start"], properties["text"], language, *lists)
 
 
 def as_mention(properties: Properties, sentence: Sentence) -> Mention:
@@ -103,6 +106,7 @@ def with_mentions(parts: Iterable[Sequence[Any]], language: str) -> tuple[list[S
     sentences, mentions = [], {}
     for properties, found in parts:
         sentences.append(sentence := as_sentence(properties, language))
+        found = [one for one in found if one["source"] != INFOBOX_SOURCE]
         for one in sorted(found, key=lambda one: (one["start"], one["end"], one["type"])):
             sentence.mentions.append(as_mention(one, sentence))
             mentions[sentence.mentions[-1]] = one

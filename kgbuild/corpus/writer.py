@@ -8,7 +8,7 @@ from kgbuild.load.anchors import anchor_labels
 from kgbuild.parse.language import language_of
 from kgbuild.parse.mentions import MentionFinder
 from kgbuild.parse.parser import Job
-from kgbuild.read.documents import Document
+from kgbuild.read.documents import MARKUP, Document
 from kgbuild.resources import digest
 from kgbuild.schema.definition import Schema
 from kgbuild.store import cascade
@@ -21,10 +21,9 @@ Parsed = Sequence[tuple[Document, list[Sentence]]]
 class Writer:
     def __init__(self, store: Store, schema: Schema) -> None:
         self.store, self.settings, self.finder = store, schema.settings, MentionFinder(schema)
-        self.checksum = digest(
-            self.finder.checksum, self.settings.language, self.settings.detect_language, self.settings.models
-        )
-        self._model = cache(self._fetch_model)
+        parsing = self.settings.language, self.settings.detect_language, self.settings.parsed_sentences
+        self.checksum = digest(self.finder.checksum, *parsing, self.settings.models)
+        self.model = cache(self._fetch_model)
 
     def language(self, document: Document) -> str:
         if document.language or not self.settings.detect_language:
@@ -32,10 +31,12 @@ class Writer:
         return language_of(document.text, self.settings.language)
 
     def parser(self, document: Document) -> str:
-        return f"{self.language(document)}:{self.settings.models.get(self.language(document))}"
+        language, depth = self.language(document), self.settings.parsed_sentences
+        return f"{language}:{self.settings.models.get(language)}{f':{depth}' if depth else ''}"
 
     def job(self, document: Document, earlier: list[Sentence]) -> Job:
-        return Job(document, self.language(document), self._model(self.language(document)), earlier)
+        language = self.language(document)
+        return Job(document, language, self.model(language), earlier, self.settings.parsed_sentences)
 
     def _fetch_model(self, language: str) -> str:
         from kgbuild.runtime.conda import spacy_model
@@ -76,7 +77,8 @@ class Writer:
                 {"sentence": sentence_properties(document, sentence), "mentions": its}
                 for sentence, its in zip(sentences, mentions, strict=True)
             ]
-            rows.append({"document": document_properties(document, **own), "sentences": parts})
+            labels = {"page": MARKUP in document.metadata}
+            rows.append({"document": document_properties(document, **own), "sentences": parts, **labels})
         with store.transaction():
             store.run("corpus/note_settings", settings=self.checksum)
             if replaced := store.column("corpus/sentence_nodes", ids=ids):

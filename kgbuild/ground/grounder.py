@@ -20,6 +20,7 @@ from kgbuild.schema.rules import Rule
 from kgbuild.store import cascade
 from kgbuild.store.connection import BATCH, Store
 
+INFOBOXES = ":infoboxes"  # the wiki's own stage derives these
 _LABELS = ":labels"  # matching labels is tracked like a rule
 
 
@@ -39,6 +40,8 @@ class Grounder:
         self.versions = {_LABELS: _Version("labels", digest(relations))}
         if schema.settings.finds_open_relations:
             self.versions[open_relations.RULE] = _Version("open", open_relations.checksum(schema.settings))
+        if schema.settings.wiki:
+            self.versions[INFOBOXES] = _Version("infoboxes", None)
         for function in [*schema.functions_of("features"), *schema.functions_of("supervision")]:
             self.versions[function.name] = _Version(
                 function.hook.kind, digest(function.checksum, function.hook.targets)
@@ -96,7 +99,7 @@ class Grounder:
             store.run("ground/forget_rules", ids=gone)
         store.write("ground/set_rules", [{"id": name, "shape": versions[name].shape} for name in self.changed])
 
-    def _done(self, names: Iterable[str]) -> None:
+    def done(self, names: Iterable[str]) -> None:
         rows = [{"id": name, **self.versions[name]._asdict()} for name in names if name in self.changed]
         self.store.write("ground/set_rules", rows)
 
@@ -121,7 +124,7 @@ class Grounder:
                 cascade.retract(self.store, self.derivations([rule.name], origins).values())
         while sum(self._extend(rule) for rule in recursive):
             pass
-        self._done(rule.name for rule in rules)
+        self.done(rule.name for rule in rules)
 
     def _extend(self, rule: Rule) -> int:
         added = 0
@@ -143,14 +146,14 @@ class Grounder:
                 self._reconcile(
                     "candidates", [name], origins, open_relations.derive_open(self.store, self.schema.settings, origins)
                 )
-            self._done([name])
+            self.done([name])
 
     def _match_labels(self) -> None:
         for origins in origins_in(self.store, region_of("document", Reach.DOCUMENT, _LABELS in self.changed)):
             changes = label_changes(self.store, self.schema.settings, origins)
             self.store.write("ground/set_labels", changes.candidates)
             self.store.write("load/update_labels", changes.labels)
-        self._done([_LABELS])
+        self.done([_LABELS])
 
     def _run_functions(self) -> None:
         describing, voting = self.schema.functions_of("features"), self.schema.functions_of("supervision")
@@ -164,7 +167,7 @@ class Grounder:
                 features = functions.missing_features([one for one in due if one in describing], groups)
                 self.store.write("ground/add_features", features)
                 self._reconcile("supervision", [one.name for one in voters], origins, functions.votes(voters, groups))
-        self._done(function.name for function in changed)
+        self.done(function.name for function in changed)
 
 
 def report_unused_labels(store: Store) -> None:

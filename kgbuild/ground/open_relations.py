@@ -4,10 +4,9 @@ import math
 from collections.abc import Iterator, Sequence
 
 from kgbuild.corpus.nodes import with_mentions
-from kgbuild.grammar import source_checksum
 from kgbuild.grammar.statements import WAYS, Statement, statements_in
 from kgbuild.ground.derived import Argument, Derivation, Derived, candidate_row
-from kgbuild.resources import digest
+from kgbuild.resources import digest, source_checksum
 from kgbuild.schema.settings import Settings
 from kgbuild.store.connection import Store
 from kgbuild.text import Sentence
@@ -17,7 +16,7 @@ PREFIX = "open:"  # of the relation, which no schema's can have
 
 
 def checksum(settings: Settings) -> str:
-    return digest(source_checksum(), list(map(settings.links, settings.mentions)))
+    return digest(source_checksum("grammar/*.py"), list(map(settings.links, settings.mentions)))
 
 
 def stated(sentence: Sentence, settings: Settings) -> Iterator[Statement]:

@@ -96,7 +96,7 @@ class MentionFinder:
             start = sentence.start + sentence.offsets[token]
             first = max(at for at in range(token + 1) if at == 0 or sentence.ner[at] != "I-ORG")  # "Deutsche Bank-Chef"
             begin = start + owner.start(1) if first == token else sentence.start + sentence.offsets[first]
-            yield _at(sentence, begin, start + owner.end(1), type, "ORG")
+            yield mention_at(sentence, begin, start + owner.end(1), type, "ORG")
         for first, stop, label in (*sentence.entities, *(_missed(sentence) if "PROPN" in labels else ())):
             if inside := [token for token in owners if first <= token < stop]:
                 first = inside[-1] + 1
@@ -109,7 +109,9 @@ class MentionFinder:
         for pattern in options.patterns:
             for match in re.finditer(pattern, sentence.text):
                 if match[0].strip():
-                    yield _at(sentence, sentence.start + match.start(), sentence.start + match.end(), type, "pattern")
+                    yield mention_at(
+                        sentence, sentence.start + match.start(), sentence.start + match.end(), type, "pattern"
+                    )
         listed = PERSONAL_PRONOUNS.get(sentence.language, ()) if options.pronouns is True else options.pronouns or ()
         pronouns = {pronoun.lower() for pronoun in listed}
         for token, word in enumerate(sentence.words if pronouns else ()):
@@ -134,7 +136,7 @@ def _missed(sentence: Sentence) -> Iterator[tuple[int, int, str]]:
             yield tokens[0], tokens[-1] + 1, "PROPN"
 
 
-def _at(sentence: Sentence, start: int, end: int, type: str, source: str) -> Mention:
+def mention_at(sentence: Sentence, start: int, end: int, type: str, source: str) -> Mention:
     """A mention of exactly these characters, which may begin or end inside a token."""
     first = max(0, bisect_right(sentence.offsets, start - sentence.start) - 1)
     stop = max(first + 1, bisect_left(sentence.offsets, end - sentence.start))
@@ -151,7 +153,7 @@ def _keep_given(document: Document, sentences: Sequence[Sentence], types: list[s
         text = document.text[start:end]
         start, end = start + len(text) - len(text.lstrip()), start + len(text.rstrip())
         position = bisect_right(starts, start) - 1
-        mention = _at(sentences[position], start, end, UNTYPED, "given")
+        mention = mention_at(sentences[position], start, end, UNTYPED, "given")
         guess = next((one.type for one in found[position] if one.overlaps(mention)), None)
         mention.type = by_name.get(type.lower(), type) if type else guess or (types[0] if len(types) == 1 else UNTYPED)
         given[start, end, mention.type] = mention

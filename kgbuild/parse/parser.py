@@ -2,7 +2,7 @@
 
 import os
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass, field, replace
 from functools import cache
@@ -31,6 +31,7 @@ class Job:
     language: str
     model: str  # what spacy.load takes
     earlier: list[Sentence] = field(default_factory=list)  # of its last version; these need no second parse
+    depth: int | None = None  # how many of its sentences are parsed; all if None
 
 
 Parsed = list[tuple[Job, list[Sentence]]]
@@ -61,6 +62,14 @@ def parse_in_batches(jobs: Iterable[Job]) -> Iterator[Parsed]:
         raise KgbuildError(f"A parser process died. {advice}") from error
     finally:
         pool.shutdown(kill_workers=True)
+
+
+def parse_sentences(sentences: Sequence[Sentence], model_of: Callable[[str], str]) -> list[Sentence]:
+    """Each with its parse, for a use that needs one where it has none."""
+    due = {one.text: one.language for one in sentences if not one.is_parsed}
+    jobs = (Job(Document("", text), language, model_of(language)) for text, language in due.items())
+    parsed = {_content(one): one for batch in parse_in_batches(jobs) for _, its in batch for one in its}
+    return [one if one.is_parsed else replace(parsed.get(_content(one), one), start=one.start) for one in sentences]
 
 
 def _worker_count() -> int:
@@ -108,13 +117,14 @@ def _parse(jobs: list[Job]) -> list[list[Sentence]]:
     documents = [list(_unparsed_sentences(job)) for job in jobs]
     for model in {job.model for job in jobs}:
         ours = [(job, sentences) for job, sentences in zip(jobs, documents, strict=True) if job.model == model]
-        known = {_content(sentence): sentence for job, _ in ours for sentence in job.earlier}
-        new = {_content(one): one for _, sentences in ours for one in sentences if _content(one) not in known}
+        known = {_content(sentence): sentence for job, _ in ours for sentence in job.earlier if sentence.is_parsed}
+        new = {_content(one): one for job, its in ours for one in its[: job.depth] if _content(one) not in known}
         _annotate(_load(model), list(new.values()))
         known |= new
         for job, sentences in ours:
-            sentences[:] = [
-                replace(known[_content(one)], start=one.start, language=job.language, mentions=[]) for one in sentences
+            sentences[: job.depth] = [
+                replace(known[_content(one)], start=one.start, language=job.language, mentions=[])
+                for one in sentences[: job.depth]
             ]
     return documents
 
@@ -129,7 +139,7 @@ def _unparsed_sentences(job: Job) -> Iterator[Sentence]:
     for part in split_sentences(text, tokens, [(start, end) for start, end, _ in job.document.mentions or ()]):
         start, end = part[0][0], part[-1][0] + len(part[-1][1])
         words, offsets = [word for _, word in part], [offset - start for offset, _ in part]
-        yield Sentence(start, text[start:end], job.language, words, offsets, [], [], [], [], [], [])
+        yield Sentence.unparsed(start, text[start:end], job.language, words, offsets)
 
 
 def _annotate(nlp: "Language", sentences: list[Sentence]) -> None:
@@ -141,6 +151,14 @@ def _annotate(nlp: "Language", sentences: list[Sentence]) -> None:
 
     for sentence, doc in zip(sentences, nlp.pipe(map(as_doc, sentences), batch_size=96), strict=True):
         root = next(token.i for token in doc if token.head.i == token.i)
+        sentence.lemmas, sentence.pos, sentence.tags, sentence.deps, sentence.heads, sentence.ner = (
+            [],
+            [],
+            [],
+            [],
+            [],
+            [],
+        )
         for token in doc:
             sentence.lemmas.append(token.lemma_ or token.text)
             sentence.pos.append(token.pos_)

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, TextIO
 
 from kgbuild.errors import KgbuildError, error_at, file_errors
+from kgbuild.publish import proposals
 from kgbuild.read.files import COMPRESSIONS, format_of
 from kgbuild.read.tables import TABLE_FORMATS, Fields, guarded
 from kgbuild.schema.settings import Settings, suggestion
@@ -55,15 +56,43 @@ def _links(store: Store, settings: Settings, minimum: float) -> Iterator[Fields]
         yield row | {"probability": round(row["probability"], 6)}
 
 
-def _model(store: Store, _: Settings, _minimum: float) -> Iterator[Fields]:
-    return store.stream(query_text("publish/model"), {})
+def _queried(name: str) -> Callable[[Store, Settings, float], Iterator[Fields]]:
+    return lambda store, _, minimum: store.stream(query_text(name), {"minimum": minimum})
 
 
+def _classes(store: Store, _: Settings, _minimum: float) -> Iterator[Fields]:
+    from kgbuild.wiki.stage import current_model  # slow to import
+
+    for kind in model.classes if (model := current_model(store)) else ():
+        about = {"class": kind.name, "parent": kind.parent, "articles": kind.articles, "templates": kind.templates}
+        for one in kind.attributes:
+            own = {name: getattr(one, name) for name in ("spellings", "type", "unit", "predicates", "borrows")}
+            yield about | {"attribute": one.name, "use": round(one.use, 3)} | own
+
+
+def _missing_links(store: Store, settings: Settings, minimum: float) -> Iterator[Fields]:
+    from kgbuild.wiki.links import propose_links  # slow to import
+
+    return propose_links(store, settings.seed, minimum)
+
+
+_COLUMNS = {
+    "links": "doc span text type entity name probability id",
+    "model": "relation feature value",
+    "infoboxes": "title class attribute value probability target template sentence source",
+    "contradictions": "title class attribute given value probability sentence",
+    "missing-links": "title text target probability span sentence",
+    "classes": "class attribute type unit use spellings predicates borrows parent articles templates",
+}
 _KINDS: dict[str, Callable[[Store, Settings, float], Iterator[Fields]]] = {
     "links": _links,
     "facts": _facts,
     "mentions": _mentions,
-    "model": _model,
+    "model": _queried("publish/model"),
+    "infoboxes": _queried("publish/infoboxes"),
+    "contradictions": _queried("publish/contradictions"),
+    "missing-links": _missing_links,
+    "classes": _classes,
 }
 
 
@@ -72,14 +101,14 @@ def rows_of(store: Store, settings: Settings, kind: str, minimum: float) -> Iter
         raise KgbuildError(f"kgbuild cannot export '{kind}'. {suggestion(kind, list(_KINDS))}")
     if not 0 <= minimum <= 1:
         raise KgbuildError(f"A probability lies between 0 and 1, and {minimum} does not.")
+    if kind in (*proposals.WRITERS, "classes"):
+        settings.required_wiki(f"export {kind}")
     return _KINDS[kind](store, settings, minimum)
 
 
 def columns_of(kind: str, settings: Settings) -> list[str]:
     roles = [role for relation in settings.relations.values() for role in relation.roles]
-    roles = list(dict.fromkeys(roles + ["subject", "object"] * settings.finds_open_relations))
-    if kind == "links":
-        return ["doc", "span", "text", "type", "entity", "name", "probability", "id"]
+    roles = list(dict.fromkeys(roles + ["subject", "object"] * bool(settings.finds_open_relations or settings.wiki)))
     ids, texts = ([f"{role}_{suffix}" for role in roles] for suffix in ("id", "text"))
     if kind == "facts":
         dates = [name for name in _DATES if name not in roles]
@@ -97,16 +126,21 @@ def columns_of(kind: str, settings: Settings) -> list[str]:
             *roles,
             "sentence_start",
         ]
-    return ["relation", "feature", "value"]
+    return _COLUMNS.get(kind, "").split()
 
 
-def write_rows(rows: Iterable[Fields], path: Path, columns: Sequence[str]) -> int:
+def write_rows(rows: Iterable[Fields], path: Path, kind: str, columns: Sequence[str]) -> int:
     """To standard output as JSONL if the path is `-`. Returns how many there were."""
     format, count = "jsonl" if str(path) == "-" else format_of(path), 0
-    if format not in TABLE_FORMATS:
-        raise error_at(path, None, f"the name must end in one of .{', .'.join(TABLE_FORMATS)}")
+    if format not in (known := TABLE_FORMATS + proposals.FORMATS * (kind in proposals.WRITERS)):
+        raise error_at(path, None, f"the name must end in one of .{', .'.join(known)}")
     # The byte order mark tells Excel that this is UTF-8.
     with file_errors(path), _opened(path, "utf-8-sig" if format in _SEPARATORS else "utf-8") as file:
+        if format in proposals.FORMATS:
+            for section, size in proposals.as_wikitext(kind, rows):
+                file.write(section)
+                count += size
+            return count
         table = csv.writer(file, delimiter=_SEPARATORS.get(format, ","))
         if format in _SEPARATORS:
             table.writerow(columns)

@@ -13,13 +13,15 @@ from typing import Any
 
 from kgbuild.errors import KgbuildError, error_at
 from kgbuild.progress import log
-from kgbuild.read.files import format_of
+from kgbuild.read.files import format_of, open_bytes
 from kgbuild.read.formats import EXTRACTORS
 from kgbuild.read.tables import JSON_FORMATS, TABLE_FORMATS, rows_or_faults
 from kgbuild.resources import digest
 
 LONGEST_TEXT = 5_000_000  # characters
 LONGEST_ID = 1000
+MARKUP = "MediaWiki"  # the key of a wiki page's markup in its metadata; keys from tables are in lower case
+_DUMP = re.compile(r"xml(?:-p\d+p\d+)?")  # Wikimedia names the parts of a dump so
 _SURROGATES = re.compile("[\ud800-\udfff]")
 
 Input = str | os.PathLike[str] | Mapping[str, Any]
@@ -38,7 +40,7 @@ class Document:
     @property
     def source(self) -> str:
         """What evidence cites."""
-        return str(self.metadata.get("url") or self.file or self.id)
+        return str(self.metadata.get("url") or MARKUP not in self.metadata and self.file or self.id)
 
     def details(self) -> str:
         """All but the id and the text, as JSON."""
@@ -71,7 +73,7 @@ def parse_span(value: object) -> tuple[int, int]:
 
 
 def read_documents(inputs: Iterable[Input], project: Path, format: str | None = None) -> Iterator[Document | Problem]:
-    if format and format not in (*EXTRACTORS, *TABLE_FORMATS):
+    if format and format not in (*EXTRACTORS, *TABLE_FORMATS, "xml"):
         raise KgbuildError(f"Unknown format '{format}'. {_KNOWN}")
     for position, given in enumerate(inputs, 1):
         if isinstance(given, Mapping):
@@ -89,7 +91,9 @@ def read_documents(inputs: Iterable[Input], project: Path, format: str | None = 
                     yield from _from_file(path, file_name(path, project), format or format_of(path))
 
 
-_KNOWN = "kgbuild reads txt, md, html, pdf, docx, jsonl, json, csv and tsv; name the format with --format."
+_KNOWN = (
+    "kgbuild reads txt, md, html, pdf, docx, jsonl, json, csv, tsv and MediaWiki's xml; name the format with --format."
+)
 
 
 def one_document(given: str | Mapping[str, Any]) -> Document:
@@ -108,7 +112,7 @@ def _files(root: Path, project: Path, format: str | None) -> Iterator[Path | Pro
     for folder, folders, names in os.walk(root, onerror=failures.append):
         folders[:] = sorted(name for name in folders if not name.startswith("."))
         for path in (Path(folder, name) for name in sorted(names) if not name.startswith((".", "~$"))):
-            if format or format_of(path) in (*EXTRACTORS, *TABLE_FORMATS):
+            if format or format_of(path) in (*EXTRACTORS, *TABLE_FORMATS) or _may_be_dump(path):
                 yield path
             else:
                 skipped.append(path.name)
@@ -118,10 +122,24 @@ def _files(root: Path, project: Path, format: str | None) -> Iterator[Path | Pro
         log.warning("Skipped %d files of other kinds in %s: %s", len(skipped), root, ", ".join(skipped[:5]))
 
 
+def _may_be_dump(path: Path) -> bool:
+    if not _DUMP.fullmatch(format_of(path)):
+        return False
+    try:
+        with open_bytes(path) as stream:
+            return b"<mediawiki" in stream.read(4096).replace(b"\0", b"")
+    except KgbuildError:
+        return True  # reading it reports the fault
+
+
 def _from_file(path: Path, name: str, format: str) -> Iterator[Document | Problem]:
     try:
         if format in TABLE_FORMATS:
-            yield from _from_table(path, name, format)
+            yield from _from_table(path, name, format, rows_or_faults(path, ["text"], format))
+        elif _DUMP.fullmatch(format):
+            from kgbuild.read.dumps import read_dump  # slow to import
+
+            yield from _from_table(path, name, format, read_dump(path, MARKUP))
         elif format in EXTRACTORS:
             text, page_starts, url, date = EXTRACTORS[format](path)
             yield replace(
@@ -135,8 +153,10 @@ def _from_file(path: Path, name: str, format: str) -> Iterator[Document | Proble
         yield Problem(name, f"{path}: cannot be read as {format or 'text'}: {error}")
 
 
-def _from_table(path: Path, name: str, format: str) -> Iterator[Document | Problem]:
-    for number, (line, row) in enumerate(rows_or_faults(path, ["text"], format), 1):
+def _from_table(
+    path: Path, name: str, format: str, rows: Iterable[tuple[int, dict[str, Any] | KgbuildError]]
+) -> Iterator[Document | Problem]:
+    for number, (line, row) in enumerate(rows, 1):
         if isinstance(row, KgbuildError):
             yield Problem(name, str(row))
             continue

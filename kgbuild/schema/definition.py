@@ -4,6 +4,7 @@ import zlib
 from dataclasses import dataclass
 from pathlib import Path
 
+from kgbuild.read.hierarchy import Hierarchy, read_hierarchy
 from kgbuild.read.tables import read_terms
 from kgbuild.resources import PLUGINS, digest
 from kgbuild.schema.phrases import phrase_rules
@@ -19,6 +20,7 @@ class Schema:
     settings: Settings
     file: SettingsFile
     dictionaries: dict[str, dict[str, str]]  # for each mention type, its terms and their names
+    hierarchy: Hierarchy | None  # of a wiki's classes
     rules: list[Rule]
     functions: list[PluginFunction]
 
@@ -35,7 +37,7 @@ class Schema:
     def checksum(self) -> str:
         rules = [(rule.name, rule.checksum) for rule in self.rules]
         functions = [(function.name, function.checksum) for function in self.functions]
-        return digest(self.settings.model_dump(), self.dictionaries, rules, functions)
+        return digest(self.settings.model_dump(), self.dictionaries, self.hierarchy, rules, functions)
 
     def accuracies(self, relation: str) -> dict[str, float]:
         """What each of a relation's supervision rules claims for itself."""
@@ -55,13 +57,20 @@ def read_schema(folder: Path) -> Schema:
             if not (folder / type.dictionary).is_file():
                 raise file.error(["mentions", name, "dictionary"], f"there is no file {folder / type.dictionary}")
             dictionaries[name] |= read_terms(folder / type.dictionary)
+    names = settings.wiki.hierarchy if settings.wiki else []
+    if missing := next((folder / name for name in names if not (folder / name).is_file()), None):
+        raise file.error(["wiki", "hierarchy"], f"there is no file {missing}")
+    hierarchy = read_hierarchy([folder / name for name in names]) if names else None
     written = [read_rule(path, f"rules/{path.stem}", settings) for path in files_in(folder / "rules", ".cypher")]
     functions = load_plugin(PLUGINS / "features.py", "", settings)
+    functions += load_plugin(PLUGINS / "search.py", "", settings) if settings.wiki else ()
     for path in files_in(folder / "plugins", ".py"):
         functions += load_plugin(path, "plugins/", settings)
     for name, relation in settings.relations.items():
         functions += [*phrase_rules(name, relation, file), *predicate_rules(name, relation, file)]
-    return Schema(folder, settings, file, dictionaries, [*implied_rules(settings, written), *written], functions)
+    return Schema(
+        folder, settings, file, dictionaries, hierarchy, [*implied_rules(settings, written), *written], functions
+    )
 
 
 def files_checksum(schema: Schema) -> str:
@@ -71,11 +80,12 @@ def files_checksum(schema: Schema) -> str:
 
 
 def definition_files(folder: Path, settings: Settings) -> list[Path]:
-    """kgbuild.yaml, dictionaries, rules and plugins."""
+    """kgbuild.yaml, dictionaries, class tables, rules and plugins."""
     dictionaries = [folder / type.dictionary for type in settings.mentions.values() if type.dictionary]
     return [
         folder / FILE_NAME,
         *dictionaries,
+        *(folder / name for name in (settings.wiki.hierarchy if settings.wiki else ())),
         *files_in(folder / "rules", ".cypher"),
         *files_in(folder / "plugins", ".py"),
     ]

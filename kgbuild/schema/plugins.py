@@ -48,7 +48,7 @@ def load_plugin(path: Path, prefix: str, settings: Settings) -> list[PluginFunct
         for hook in hooks:
             line = getattr(getattr(function, "__code__", None), "co_firstlineno", None)
             known = list(settings.mentions if hook.kind == "mentions" else settings.relations)
-            for target in hook.targets:
+            for target in hook.targets if hook.kind != "search" else ():
                 if target not in known:
                     raise error_at(path, line, f"kgbuild.yaml has no '{target}'. {suggestion(target, known)}")
             full_name = ":".join([f"{prefix}{path.stem}.{name}", *(hook.targets if len(hooks) > 1 else ())])

@@ -8,10 +8,9 @@ from pathlib import Path
 from ruamel.yaml import YAML
 
 from kgbuild.errors import KgbuildError, file_errors
-from kgbuild.grammar import source_checksum
 from kgbuild.grammar.statements import statements_in
 from kgbuild.plugin import Hook, Vote
-from kgbuild.resources import digest
+from kgbuild.resources import digest, source_checksum
 from kgbuild.schema.plugins import PluginFunction
 from kgbuild.schema.settings import Relation, SettingsFile, plain_name, read_settings
 from kgbuild.text import Candidate
@@ -33,7 +32,7 @@ def predicate_rules(name: str, relation: Relation, file: SettingsFile) -> Iterat
         return None
 
     if wanted:
-        checksum = digest(sorted(wanted), relation.symmetric, source_checksum())
+        checksum = digest(sorted(wanted), relation.symmetric, source_checksum("grammar/*.py"))
         yield PluginFunction(f"{name}:predicates", Hook("supervision", (name,), ACCURACY), vote, checksum, file.path)
 
 

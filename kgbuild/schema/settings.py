@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 from ruamel.yaml import YAML
@@ -101,6 +101,17 @@ class Relation(_Section):
         return list(self.arguments)
 
 
+class Wiki(_Section):
+    sentence_classifier: Literal["relabel", "prune", "both", "none"] = "relabel"
+    path_length: int = Field(2, ge=0)  # to the classes whose examples a sparse class borrows
+    hierarchy: Texts = []
+    retraining: bool = True
+    search: str = "documents"
+    search_url: str | None = None
+    search_pages: int = Field(3, ge=1, le=50)
+    allow_private_addresses: bool = False
+
+
 class Settings(_Section):
     language: Annotated[str, AfterValidator(str.lower)] = "en"
     detect_language: bool = False
@@ -110,10 +121,17 @@ class Settings(_Section):
     publish_at: float = Field(0.5, gt=0, le=1)
     seed: int = Field(0, ge=0)
     open_relations: bool | None = None
+    parsed_sentences: int | None = Field(None, ge=1)
+    wiki: Annotated[Wiki | None, _maybe_empty] = None
 
     @property
     def finds_open_relations(self) -> bool:
         return not self.relations if self.open_relations is None else self.open_relations
+
+    def required_wiki(self, action: str) -> Wiki:
+        if not self.wiki:
+            raise KgbuildError(f"To {action}, add `wiki:` to {FILE_NAME}, or start from `--schema wikipedia`.")
+        return self.wiki
 
     def links(self, type: str) -> bool:
         """Whether mentions of a type are names of things, and not values such as dates and prices."""
@@ -184,7 +202,8 @@ def _first_fault(file: SettingsFile, error: ValidationError) -> KgbuildError:
     fault = error.errors()[0]
     keys, cause = fault["loc"], fault["msg"].removeprefix("Value error, ")
     if fault["type"] == "extra_forbidden":
-        cause = f"unknown setting. {suggestion(keys[-1], list((MentionType if keys[1:] else Settings).model_fields))}"
+        section = Settings if len(keys) == 1 else Wiki if keys[0] == "wiki" else MentionType
+        cause = f"unknown setting. {suggestion(keys[-1], list(section.model_fields))}"
     elif keys[2:3] == ("arguments",) and fault["type"] != "value_error":
         cause = f"neither an argument with its mention type nor an option. {suggestion(keys[3], _options())}"
     elif fault["type"] in ("model_type", "dict_type"):

@@ -1,0 +1,3 @@
+// The titles of the wiki's pages.
+MATCH (page:WikiPage)
+RETURN page.id AS id ORDER BY id

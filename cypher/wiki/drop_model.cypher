@@ -1,0 +1,3 @@
+// Deletes the wiki's extractors.
+MATCH (page:WikiModel)
+DELETE page

@@ -1,0 +1,1 @@
+"""Searches for more text about articles, on request only."""

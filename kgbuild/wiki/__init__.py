@@ -1,0 +1,1 @@
+"""A wiki's infoboxes and links teach the extractors that write the missing ones."""
