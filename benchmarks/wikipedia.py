@@ -150,7 +150,8 @@ def links(project, scorer):
     def say(name, proposed):
         right = len(proposed & hidden)
         print(
-            f"{name:52} F1 {2 * right / (len(proposed) + len(hidden)):.3f}, precision {right / len(proposed):.3f}, recall {right / len(hidden):.3f}",
+            f"{name:52} F1 {2 * right / (len(proposed) + len(hidden)):.3f},",
+            f"precision {right / len(proposed):.3f}, recall {right / len(hidden):.3f}",
             flush=True,
         )
 
@@ -175,7 +176,7 @@ def links(project, scorer):
 
 
 def web(project, scorer):
-    """Test articles keep their first sentence and their categories. The rest of each is a document with no title or markup."""
+    """Test articles keep their first sentence and categories. The rest of each is a document of plain text."""
     with project.db.reading() as store:
         articles = list(read_articles(store, scorer.titles))
     for number, article in enumerate(articles):

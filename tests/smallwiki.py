@@ -50,7 +50,8 @@ def light(number, kind="lighthouse"):
         f"{keeper} once painted it in {chance.randint(11, 89)} days.",
     ]
     chance.shuffle(later)
-    text = f"The '''{title}''' is a [[{kind}]] on the coast of [[{coast}]]. {' '.join(later)}\n[[Category:{kind.title()}s]]"
+    text = f"The '''{title}''' is a [[{kind}]] on the coast of [[{coast}]]. {' '.join(later)}"
+    text += f"\n[[Category:{kind.title()}s]]"
     return title, text, {"coast": coast, "designer": builder, "height": f"{height} m", "first_lit": f"{lit} {year}"}
 
 
@@ -59,7 +60,8 @@ def ship(number):
     (yard, other), year, ports = chance.sample(YARDS, 2), chance.randint(1900, 1990), chance.sample(COASTS, 2)
     text = (
         f"The '''''{title}''''' is a steam [[ship]] that was launched in {year}. She was built by [[{yard}]]. "
-        f"She serves {ports[0]} and {ports[1]}.\n==Repairs==\nHer hull was mended at [[{other}]] in {year + 9}.\n[[Category:Ships]]"
+        f"She serves {ports[0]} and {ports[1]}.\n"
+        f"==Repairs==\nHer hull was mended at [[{other}]] in {year + 9}.\n[[Category:Ships]]"
     )
     return title, text, {"builder": yard, "launched": str(year), "ports": "<br>".join(ports)}
 

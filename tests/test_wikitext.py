@@ -19,7 +19,7 @@ PAGE = """{{About|the town|the river|Wick River}}
 | module = {{Infobox port|embed=yes|berths=12}}
 }}
 [[File:Wick.jpg|thumb|The [[harbour]]]]
-'''Wick''' ({{IPA|wɪk}}; ''Inbhir Ùige'') is a [[royal_burgh|burgh]] of {{convert|4|km2}} with two [[pier]]s &amp; a bay.
+'''Wick''' ({{IPA|wɪk}}; ''Inbhir Ùige'') is a [[royal_burgh|burgh]] of {{convert|4|km2}} with [[pier]]s &amp; a bay.
 == People ==
 * [[ann Gunn#Life|Ann]]
 * Tom
@@ -35,7 +35,7 @@ def read(path):
 
 def test_a_page_gives_its_text_links_categories_and_nested_infoboxes():
     text, markup = read_wikitext(PAGE, SITE)
-    assert text == "Wick (Inbhir Ùige) is a burgh of 4 km2 with two piers & a bay.\n\nPeople\n\nAnn\n\nTom"
+    assert text == "Wick (Inbhir Ùige) is a burgh of 4 km2 with piers & a bay.\n\nPeople\n\nAnn\n\nTom"
     assert [(text[start:end], to) for start, end, to in markup.links] == [
         ("burgh", "Royal burgh"),
         ("piers", "Pier"),
