@@ -135,7 +135,7 @@ def steps(project, data, scorer):
 
 
 def as_row(article, text, markup):
-    return {"id": article.id, "text": text, "lang": article.language, MARKUP: vars(markup)}
+    return {"id": article.id, "text": text, "lang": article.language, MARKUP: markup}
 
 
 def links(project, scorer):

@@ -81,7 +81,7 @@ def test_a_wiki_teaches_its_missing_infoboxes_attributes_and_contradictions(new_
     assert (template.name.strip(), template.get("coast").value.strip()) == ("Infobox lighthouse", f"[[{its['coast']}]]")
 
 
-def test_a_changed_page_is_read_alone_and_one_taken_back_leaves_nothing(new_project, caplog):
+def test_a_changed_page_is_read_alone_and_one_taken_back_leaves_nothing(new_project):
     project = taught(new_project, {})
     before, model = grounded(project), values(project, "MATCH (p:Kgbuild) RETURN p.wiki_model")
     title, text, its = light(84)
@@ -122,7 +122,10 @@ def test_a_sparse_class_borrows_from_its_relatives(new_project):
 
 def test_a_dump_without_infoboxes_says_so(new_project, caplog):
     project = new_project("wikipedia")
-    project.ingest(write(project.folder, {"a.xml": dump({"A": "Some text.", "B": ""})}), {"id": "c", "text": "More."})
+    project.ingest(
+        write(project.folder, {"a.xml": dump({"A": "Some text.", "B": ""})}),
+        {"id": "c", "text": "More.", "MediaWiki": {"x": 1}},
+    )
     project.infer()
     assert "nothing to learn from" in caplog.text and infoboxes(project) == {}
 

@@ -7,7 +7,7 @@ import shutil
 import sys
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field, fields, is_dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +20,7 @@ from kgbuild.resources import digest
 
 LONGEST_TEXT = 5_000_000  # characters
 LONGEST_ID = 1000
-MARKUP = "MediaWiki"  # the key of a wiki page's markup in its metadata; keys from tables are in lower case
+MARKUP = "MediaWiki"  # the key of a wiki page's markup in its metadata
 _DUMP = re.compile(r"xml(?:-p\d+p\d+)?")  # Wikimedia names the parts of a dump so
 _SURROGATES = re.compile("[\ud800-\udfff]")
 
@@ -191,7 +191,9 @@ def _from_row(row: dict[str, Any], file: str, default_id: str | None) -> Documen
     id = default_id if given_id is None else str(given_id).strip()
     if not id or len(id) > LONGEST_ID or isinstance(given_id, list | dict):
         raise ValueError(f'expected an "id" of 1 to {LONGEST_ID} characters')
-    given = row.pop("mentions", None)
+    given, markup = row.pop("mentions", None), row.pop(MARKUP, None)
+    if markup is not None:  # only a dump's reader makes the real thing
+        row |= {MARKUP: vars(markup)} if is_dataclass(markup) else {MARKUP.lower(): markup}
     return Document(
         _SURROGATES.sub("\ufffd", id),
         _SURROGATES.sub("\ufffd", text),

@@ -34,7 +34,7 @@ def read_dump(path: Path, key: str) -> Iterator[tuple[int, dict[str, Any] | Kgbu
             continue
         try:
             if page := _page(ElementTree.fromstring(part), site):
-                yield line, {"id": page[0], "text": page[1], key: vars(page[2]), "lang": language and language[1]}
+                yield line, {"id": page[0], "text": page[1], key: page[2], "lang": language and language[1]}
         except (ElementTree.ParseError, ValueError, RecursionError) as error:
             title = re.search("<title>([^<]*)", part)
             cause = re.sub(r": line \d+, column \d+", " in its XML", str(error))

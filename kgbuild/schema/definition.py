@@ -6,7 +6,7 @@ from pathlib import Path
 
 from kgbuild.read.hierarchy import Hierarchy, read_hierarchy
 from kgbuild.read.tables import read_terms
-from kgbuild.resources import PLUGINS, digest
+from kgbuild.resources import PLUGINS, digest, source_checksum
 from kgbuild.schema.phrases import phrase_rules
 from kgbuild.schema.plugins import PluginFunction, load_plugin
 from kgbuild.schema.predicates import predicate_rules
@@ -37,7 +37,8 @@ class Schema:
     def checksum(self) -> str:
         rules = [(rule.name, rule.checksum) for rule in self.rules]
         functions = [(function.name, function.checksum) for function in self.functions]
-        return digest(self.settings.model_dump(), self.dictionaries, self.hierarchy, rules, functions)
+        wiki = self.settings.wiki and (self.hierarchy, wiki_version())
+        return digest(self.settings.model_dump(), self.dictionaries, wiki, rules, functions)
 
     def accuracies(self, relation: str) -> dict[str, float]:
         """What each of a relation's supervision rules claims for itself."""
@@ -46,6 +47,11 @@ class Schema:
         return functions | {
             rule.name: rule.accuracy for rule in self.rules_of("supervision") if rule.relation == relation
         }
+
+
+def wiki_version() -> str:
+    """Of the code whose features a wiki's stored extractors fit."""
+    return source_checksum("wiki/*.py", "inference/segments.py")
 
 
 def read_schema(folder: Path) -> Schema:

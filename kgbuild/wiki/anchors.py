@@ -43,7 +43,7 @@ class Anchors:
             meanings = targets_of(page, redirects) if page.id in self.vague else {resolved(page.id, redirects)}
             name = anchor_key(page.id.partition(" (")[0])
             for target in meanings - self.vague if page.markup.kind != "template redirect" else ():
-                if page.id not in self.vague or name in anchor_key(target):
+                if name and (page.id not in self.vague or name in anchor_key(target)):
                     self.targets[name][target] += 0
         articles = [one for one in pages if one.markup.kind == "article"]
         keys = {anchor_key(one.text[start:end]) for one in articles for start, end, _ in one.markup.links}
@@ -54,7 +54,7 @@ class Anchors:
         """Each article counts once for a phrase."""
         for article in articles:
             links = {(article.text[start:end], resolved(to, self.redirects)) for start, end, to in article.markup.links}
-            links = {link for link in links if link[1] not in self.vague}
+            links = {link for link in links if link[1] not in self.vague and anchor_key(link[0]) in self.keys}
             for key, target in {(anchor_key(text), target) for text, target in links}:
                 self.targets[key][target] += 1
             self.spellings.update({text for text, _ in links})

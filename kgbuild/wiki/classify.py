@@ -12,7 +12,7 @@ from scipy.special import expit, log_softmax, softmax
 
 from kgbuild.inference.arrays import Floats, Ints, starts_of
 from kgbuild.wiki.articles import Article
-from kgbuild.wiki.features import hashed, hashes
+from kgbuild.wiki.hashing import hashed, hashes
 
 FOLDS = 3
 _TEMPERATURES = [2.0, 2.5, 3.0, 3.5, 4.0, 5.0, 6.0, 8.0]
@@ -134,7 +134,7 @@ def _machine(vectors: sparse.csr_array, labels: Ints, count: int, strength: floa
     weights = np.zeros((vectors.shape[1] + 1, count), np.float32)
     weights[-1] = np.where(np.isin(np.arange(count), present), 1, -1)
     if len(present) > 1:
-        shares = dict(zip(present.tolist(), ((sizes.max() / sizes) ** 0.4).tolist(), strict=True))
+        shares = dict(zip(present.tolist(), ((sizes.max() / sizes) ** 0.7).tolist(), strict=True))
         model = LinearSVC(C=strength, class_weight=shares, tol=0.01, random_state=0).fit(vectors, labels)
         fitted = np.vstack([model.coef_.T, model.intercept_])
         weights[:, present] = fitted if len(present) > 2 else np.hstack([-fitted, fitted])

@@ -8,7 +8,7 @@ from kgbuild.parse.parser import parse_sentences
 from kgbuild.schema.definition import Schema
 from kgbuild.store.connection import Store
 from kgbuild.wiki.articles import Article, read_articles, read_pages, redirects_among, resolved
-from kgbuild.wiki.features import hashed
+from kgbuild.wiki.hashing import hashed
 from kgbuild.wiki.model import Model
 from kgbuild.wiki.refine import refine
 from kgbuild.wiki.training import Course, learn

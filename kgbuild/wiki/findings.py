@@ -16,6 +16,7 @@ from kgbuild.wiki.sheet import Sheet
 from kgbuild.wiki.values import Value, key_of
 
 LEAST_PROBABILITY = 0.1  # of a value that is kept
+_SURE = 0.8
 _LONGER = 0.02  # how much less likely a value may be, for each further token, and still beat a part of itself
 
 
@@ -60,19 +61,20 @@ def findings(
             yield from (finding(row, "stated", 1.0) for row in _distinct(sheet, evidence, chances, stated))
             continue
         best = max(rows, key=chances.__getitem__)
-        is_own = sheet.sentences[sheet.sentence_of[evidence.phrases[best]]][0] is matcher.article
-        if is_own and _excludes(
-            attribute, given, sheet.text_of(evidence.phrases[best]), bool(meant), matcher.article.language
-        ):
-            yield finding(best, "contradicts", chances[best] / 2)  # either may be the one that is wrong
+        rival = finding(best, "contradicts", chances[best] / 2)  # either may be the one that is wrong
+        # A name may well be another word for the infobox's, or a place within it.
+        may_be_name = not meant and chances[best] >= _SURE and not sheet.in_title[evidence.phrases[best]]
+        if rival.document is matcher.article and _excludes(rival, given, may_be_name):
+            yield rival
 
 
-def _excludes(attribute: Attribute, given: Value, text: str, is_named: bool, language: str) -> bool:
+def _excludes(rival: Finding, given: Value, may_be_name: bool) -> bool:
     """Whether both cannot hold. A list is seldom complete, and a year does not contradict one of its days."""
-    words, its = set(key_of(text).split()), set(key_of(given.text).split())
-    if given.type(language) in ("date", "number"):
-        return Value(text, []).type(language) in ("date", "number") and not (words <= its or its <= words)
-    return attribute.is_single and not given.is_list and not is_named and words.isdisjoint(its)
+    words, its = set(key_of(rival.value).split()), set(key_of(given.text).split())
+    are_figures = [one.type(rival.article.language) in ("date", "number") for one in (given, Value(rival.value, []))]
+    if any(are_figures):
+        return all(are_figures) and not (words <= its or its <= words)
+    return may_be_name and rival.attribute.is_single and bool(its) and not given.is_list and words.isdisjoint(its)
 
 
 def _distinct(sheet: Sheet, evidence: Evidence, chances: Floats, rows: list[int]) -> Iterator[int]:

@@ -30,9 +30,8 @@ class Lexicon:
         ]
         counts = Counter(key for its in listed for key in {key for key, _ in its})
         known = (pair for its in listed for pair in its if counts[pair[0]] >= _KNOWN_FROM)
-        return Lexicon(
-            _commonest(tagged), _commonest(pair for pair in known if len(pair[0]) > 2 and not pair[0][0].isdigit())
-        )
+        roles = _commonest(pair for pair in known if len(pair[0]) > 2 and not pair[0][0].isdigit())
+        return Lexicon(_commonest(tagged), roles)
 
     @cached_property
     def known(self) -> Known:

@@ -21,7 +21,7 @@ from kgbuild.read.tables import Fields
 from kgbuild.store.connection import Store
 from kgbuild.wiki.anchors import Anchors, anchor_key, targets_of
 from kgbuild.wiki.articles import Article, read_articles, read_pages, redirects_among, resolved
-from kgbuild.wiki.features import hashed
+from kgbuild.wiki.hashing import hashed
 from kgbuild.wiki.weighing import Weigher, fit_weigher
 
 _TEACHERS = 400  # articles, and at most one in five

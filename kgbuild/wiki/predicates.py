@@ -7,10 +7,11 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from kgbuild.grammar.statements import statements_in
 from kgbuild.text import Mention, Sentence
 from kgbuild.wiki.articles import Article
-from kgbuild.wiki.features import PRONOUNS, Passage
+from kgbuild.wiki.features import Passage
 from kgbuild.wiki.matching import Match
 from kgbuild.wiki.phrases import Known
 from kgbuild.wiki.sheet import Sheet
+from kgbuild.wiki.tokens import PRONOUNS
 from kgbuild.wiki.values import key_of
 
 # Gives each sentence parsed.

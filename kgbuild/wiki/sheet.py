@@ -8,7 +8,8 @@ from kgbuild.inference.arrays import Ints, starts_of
 from kgbuild.inference.segments import Lattice
 from kgbuild.text import Sentence
 from kgbuild.wiki.articles import Article
-from kgbuild.wiki.features import Described, Passage, describe, hashes
+from kgbuild.wiki.features import Described, Passage, describe
+from kgbuild.wiki.hashing import hashes
 from kgbuild.wiki.lexicon import Lexicon
 
 

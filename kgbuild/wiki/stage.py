@@ -11,8 +11,8 @@ from kgbuild.ground.grounder import INFOBOXES, Grounder
 from kgbuild.learn.odds import logit
 from kgbuild.parse.mentions import mention_at
 from kgbuild.progress import batches, log, progress_bar
-from kgbuild.resources import digest, source_checksum
-from kgbuild.schema.definition import Schema
+from kgbuild.resources import digest
+from kgbuild.schema.definition import Schema, wiki_version
 from kgbuild.schema.settings import plain_name
 from kgbuild.store import cascade
 from kgbuild.store.connection import BATCH, Store
@@ -51,16 +51,15 @@ def fill_infoboxes(store: Store, schema: Schema, grounder: Grounder, full: bool)
 
 
 def current_model(store: Store) -> Model | None:
-    return stored_model(store, version) if (version := store.state().get("wiki_model")) else None
+    version = store.state().get("wiki_model", "")
+    return stored_model(store, version) if version.startswith(wiki_version()) else None
 
 
 def _learn_if_due(store: Store, schema: Schema, full: bool) -> None:
     settings, state, ((pages, untaught),) = schema.settings, store.state(), store.run("wiki/counts")
     options = settings.model_dump(include={"wiki": {"sentence_classifier", "path_length", "retraining"}})
     parsing = settings.language, settings.parsed_sentences, settings.models
-    signature = digest(
-        source_checksum("wiki/*.py", "inference/segments.py"), options, schema.hierarchy, parsing, settings.seed
-    )
+    signature = digest(wiki_version(), options, schema.hierarchy, parsing, settings.seed)
     before = state.get("wiki_pages", 0)
     drift = max(untaught, before - (pages - untaught))
     if not (full or state.get("wiki_learned") != signature or drift > MOST_DRIFT * before):
@@ -75,7 +74,7 @@ def _learn_if_due(store: Store, schema: Schema, full: bool) -> None:
     save_model(store, model)
     while store.column("wiki/taught")[0]:
         pass
-    store.remember(wiki_learned=signature, wiki_model=secrets.token_hex(8), wiki_pages=pages)
+    store.remember(wiki_learned=signature, wiki_model=wiki_version() + secrets.token_hex(8), wiki_pages=pages)
     gc.collect()  # the teachers, before the articles are read again
 
 

@@ -19,7 +19,8 @@ from kgbuild.wiki.articles import Article
 from kgbuild.wiki.classify import Vocabulary, fold_of, learn_classifier
 from kgbuild.wiki.evidence import Evidence, Precedents, gather
 from kgbuild.wiki.extractors import Trainer
-from kgbuild.wiki.features import hashes, usage
+from kgbuild.wiki.features import usage
+from kgbuild.wiki.hashing import hashes
 from kgbuild.wiki.lexicon import Lexicon
 from kgbuild.wiki.matching import Match, Matcher
 from kgbuild.wiki.model import Extractor, Model
@@ -28,8 +29,8 @@ from kgbuild.wiki.refine import Attribute, Class
 from kgbuild.wiki.sheet import Sheet
 from kgbuild.wiki.weighing import Fitness, Lesson, learn_weigher, traits_of
 
-ENOUGH = 300  # articles with an attribute; a class that has fewer borrows up to this many
-_FADING = 0.5  # of a borrowed example's weight, with each step through the hierarchy
+ENOUGH = 200  # articles with an attribute; a class that has fewer borrows up to this many
+_FADING = 0.4  # of a borrowed example's weight, with each step through the hierarchy
 _FEWEST_STATED = 2  # articles whose text states an attribute
 
 

@@ -90,13 +90,16 @@ class Weigher:
     networks: list[list[tuple[Floats, Floats]]]  # each layer's weights and biases
 
     def probabilities(self, rows: Floats) -> Floats:
+        return np.asarray(expit(self.scores(rows)))
+
+    def scores(self, rows: Floats) -> Floats:
         total = np.zeros(len(rows))
         for *hidden, (weights, bias) in self.networks:
             signal = rows
             for its_weights, its_biases in hidden:
                 signal = np.maximum(signal @ its_weights + its_biases, 0)
             total += (signal @ weights + bias)[:, 0]
-        return np.asarray(expit(total / len(self.networks)))
+        return total / len(self.networks)
 
 
 def learn_weigher(lessons: Sequence[Sequence[Lesson]], seed: int) -> Weigher:
@@ -130,4 +133,9 @@ def fit_weigher(rows: Floats, right: Flags, chances: Floats, seed: int) -> Weigh
         with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # it is stopped early on purpose
             network.fit(rows[drawn], right[drawn], sample_weight=1 / chances[drawn])
         networks.append(list(zip(network.coefs_, network.intercepts_, strict=True)))
+    # A network's last steps shift all its answers a little, which one more fit takes out.
+    scores = Weigher(networks).scores(rows)
+    line = LogisticRegression().fit(scores[:, None], right)
+    for layers in networks:
+        layers[-1] = layers[-1][0] * line.coef_[0, 0], layers[-1][1] * line.coef_[0, 0] + line.intercept_[0]
     return Weigher(networks)
