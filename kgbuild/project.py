@@ -4,11 +4,14 @@ import itertools
 import re
 import shutil
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from kgbuild import backup, pipeline
+from kgbuild.analysis import evaluation
+from kgbuild.analysis.explain import explain
 from kgbuild.corpus import ingest
 from kgbuild.corpus.ingest import IngestReport
 from kgbuild.database import Database
@@ -116,13 +119,9 @@ class Project:
         """A text's `links` and `mentions`, and what is `known` of its entities. The text is not stored."""
         from kgbuild import article  # slow to import
 
-        schema, document = self._unchanged_schema(), one_document(text)
-        with self.db.writing() as store:
-            if not pipeline.is_current(store, schema):
-                log.info("Inferring first, as changes wait.")
-                pipeline.infer(store, schema, False)
-            with store.keeping_plans(self._is_routine(store, schema)):
-                return article.extract(store, schema, document, min_probability)
+        document = one_document(text)
+        with self._inferred() as (store, schema), store.keeping_plans(self._is_routine(store, schema)):
+            return article.extract(store, schema, document, min_probability)
 
     def warm_up(self) -> None:
         """Loads the models and plans the queries, so that the next call need not."""
@@ -231,10 +230,8 @@ class Project:
         """Finds more text about a wiki's articles: those named, or all without an infobox. `infer` then reads it."""
         from kgbuild.web.search import search  # slow to import
 
-        schema = read_schema(self.folder)
-        wiki = schema.settings.required_wiki("search")
-        with self.db.writing() as store:
-            pipeline.infer(store, schema, False)
+        wiki = read_settings(self.folder)[0].required_wiki("search")
+        with self._inferred() as (store, schema):
             return search(store, schema, wiki, titles)
 
     def missing_links(self, *titles: str, min_probability: float = 0.5) -> list[Fields]:
@@ -246,15 +243,12 @@ class Project:
 
     def rows(self, kind: str, min_probability: float = 0.5) -> Iterator[Fields]:
         """The rows of an export, streamed."""
-        with self.db.reading() as store:
-            if store.state().get("dirty"):
-                log.warning("Some changes are not in these results yet. Run `kgbuild infer`.")
+        with self._results() as store:
             yield from export.rows_of(store, read_settings(self.folder)[0], kind, min_probability)
 
     def export(self, kind: str, file: _Path, min_probability: float = 0.5) -> int:
         """Writes one kind of result, in the format of the file's name. Returns how many rows."""
-        columns = export.columns_of(kind, read_settings(self.folder)[0])
-        return export.write_rows(self.rows(kind, min_probability), Path(file), kind, columns)
+        return export.write_rows(self.rows(kind, min_probability), Path(file), kind, read_settings(self.folder)[0])
 
     def query(self, query: str, parameters: Mapping[str, Any] | None = None, write: bool = False) -> list[Fields]:
         """Runs Cypher, or a query from the analysis book by name. It may change nothing unless `write` is set."""
@@ -265,6 +259,37 @@ class Project:
             query = query_text(f"analysis/{query}")
         with self.db.writing() if write else self.db.reading() as store:
             return list(store.stream(query, dict(parameters or {}), write))
+
+    def explain(self, relation: str, *arguments: str) -> Fields:
+        """The `facts` that these names or ids may mean, each with its reasons; and where it was `lost`, if it was."""
+        with self._results() as store:
+            return explain(store, read_settings(self.folder)[0], relation, arguments)
+
+    def evaluate(self, labels: _Path | None = None, precision: float = 0.9) -> list[Fields]:
+        """Each relation's quality on labels that it did not learn from: those in a file, or the loaded ones in turn."""
+        with self._inferred() as (store, schema):
+            return evaluation.evaluate(store, schema, Path(labels) if labels else None, precision)
+
+    def report(self, file: _Path, labels: _Path | None = None) -> None:
+        """Writes plots, the rules and the worst errors into one HTML file."""
+        with self._inferred() as (store, schema):
+            evaluation.write_report(store, schema, Path(labels) if labels else None, Path(file))
+
+    @contextmanager
+    def _results(self) -> Iterator[Store]:
+        with self.db.reading() as store:
+            if store.state().get("dirty"):
+                log.warning("Some changes are not in these results yet. Run `kgbuild infer`.")
+            yield store
+
+    @contextmanager
+    def _inferred(self) -> Iterator[tuple[Store, Schema]]:
+        schema = self._unchanged_schema()
+        with self.db.writing() as store:
+            if not pipeline.is_current(store, schema):
+                log.info("Inferring first, as changes wait.")
+                pipeline.infer(store, schema, False)
+            yield store, schema
 
     def check(self) -> list[str]:
         """Audits the store against a fresh grounding, and marginals against pgmpy. Returns the faults."""

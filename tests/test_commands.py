@@ -4,6 +4,7 @@ import struct
 
 import pytest
 from helpers import PEOPLE, built, cli, write
+from test_analysis import ERROR_QUERIES
 
 from kgbuild import KgbuildError, Project
 from kgbuild.resources import CYPHER
@@ -39,7 +40,8 @@ def test_every_analysis_query_finds_something(new_project):
     row = {"doc": "gone", "relation": "spouse", "complete": [0, 5]}
     project.load("labels", write(project.folder, {"labels.jsonl": [row]}))
     built(project, MARRIED).pin("d0", "Anna Berg", "1")
-    assert all(project.query(path.stem) for path in (CYPHER / "analysis").glob("*.cypher"))
+    names = {path.stem for path in (CYPHER / "analysis").glob("*.cypher")} - set(ERROR_QUERIES)
+    assert [name for name in names if not project.query(name)] == []
 
 
 def test_export_formats(new_project, tmp_path):

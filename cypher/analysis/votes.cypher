@@ -1,6 +1,11 @@
-// For each supervision rule: how often it votes, how often another rule contradicts it, and how often labels agree.
+// For each supervision rule: how often it votes and on what share of its relation's candidates,
+// how often another rule contradicts it, and how often labels agree.
+MATCH (candidate:Candidate)
+WITH candidate.relation AS relation, collect(candidate) AS candidates
+WITH size(candidates) AS total, candidates
+UNWIND candidates AS candidate
 MATCH (vote:Vote)-[:VOTES_ON]->(candidate)
-RETURN vote.rule AS rule, vote.label AS says, count(*) AS votes,
+RETURN vote.rule AS rule, vote.label AS says, count(*) AS votes, toFloat(count(DISTINCT candidate)) / max(total) AS coverage,
        sum(toInteger(EXISTS { (candidate)<-[:VOTES_ON]-({label: NOT vote.label}) })) AS conflicts,
        count(candidate.label) AS labelled, avg(toInteger(candidate.label = vote.label)) AS accuracy_on_labels,
        avg(candidate.probability) AS mean_probability

@@ -1,5 +1,5 @@
 // Ends a query that has bound `fact`: each with its arguments and sentences.
-RETURN fact.relation AS relation, fact.probability AS probability, fact {.since, .last, .until, .current} AS dates,
+RETURN fact.id AS id, fact.relation AS relation, fact.probability AS probability, fact {.since, .last, .until, .current} AS dates,
        COLLECT {
          MATCH (fact)-[argument:SUBJECT|OBJECT|ARGUMENT]->(entity)
          RETURN [argument.role, entity.name, entity.id] ORDER BY argument.position

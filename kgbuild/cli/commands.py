@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 from typer import Argument, Context, Option
 
-from kgbuild.cli import db, entities, output
+from kgbuild.cli import analysis, db, entities, output
 from kgbuild.cli.context import opened, project_class
 from kgbuild.cli.output import say
 from kgbuild.progress import log
@@ -18,6 +18,7 @@ from kgbuild.progress import log
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.add_typer(db.app, name="db")
 app.add_typer(entities.app)
+app.add_typer(analysis.app)
 
 Json = Annotated[bool, Option("--json", help="Print one JSON object a row.")]
 
@@ -142,7 +143,12 @@ def export(
         Argument(help="facts, mentions, links, model; of a wiki, infoboxes, contradictions, missing-links, classes."),
     ],
     file: Annotated[
-        Path, Option("-o", "--output", help="A .jsonl, .json, .csv or .tsv file; .wiki for proposals.")
+        Path,
+        Option(
+            "-o",
+            "--output",
+            help="A .jsonl, .json, .csv or .tsv file; .ttl, .nt or .graphml for facts; .wiki for proposals.",
+        ),
     ] = Path("-"),
     min_probability: Annotated[float, Option(help="0 gives everything.")] = 0.5,
 ) -> None:

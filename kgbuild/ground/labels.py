@@ -8,12 +8,18 @@ from kgbuild.load.anchors import Span, located
 from kgbuild.schema.settings import Relation, Settings
 from kgbuild.store.connection import Store
 
+NO_CANDIDATE = "no candidate has its mentions"
 
-class _Candidate(NamedTuple):
+
+class Labelled(NamedTuple):
     id: str
     spans: list[Span]
     label: bool | None
     sources: list[str]  # the Label nodes that gave it
+
+    @staticmethod
+    def of(id: str, offsets: list[int], label: bool | None = None, sources: Sequence[str] = ()) -> "Labelled":
+        return Labelled(id, list(zip(offsets[::2], offsets[1::2], strict=True)), label, list(sources))
 
 
 class LabelChanges(NamedTuple):
@@ -26,14 +32,14 @@ def label_changes(store: Store, settings: Settings, origins: Sequence[str]) -> L
     for text, labels, stored in store.run("ground/labels", origins=origins, relations=list(settings.relations)):
         candidates, given = defaultdict(list), defaultdict(list)
         for id, relation, spans, label, sources in stored:
-            candidates[relation].append(_Candidate(id, list(zip(spans[::2], spans[1::2], strict=True)), label, sources))
+            candidates[relation].append(Labelled.of(id, spans, label, sources))
         problems = {label["node"]: "its relation is not in kgbuild.yaml" for label in labels}
         for label in labels:
             given[settings.relation_named(label["relation"])].append(label)
         for name, relation in settings.relations.items():
             for label in given[name]:
                 del problems[label["node"]]
-            verdicts = _verdicts(relation, text, given[name], candidates[name], problems)
+            verdicts = verdicts_of(relation, text, given[name], candidates[name], problems)
             for candidate in candidates[name]:
                 value, sources = verdicts.get(candidate.id, (None, []))
                 if (value, sorted(sources)) != (candidate.label, sorted(candidate.sources)):
@@ -44,8 +50,8 @@ def label_changes(store: Store, settings: Settings, origins: Sequence[str]) -> L
     return changes
 
 
-def _verdicts(
-    relation: Relation, text: str, labels: list[Any], candidates: list[_Candidate], problems: dict[str, str]
+def verdicts_of(
+    relation: Relation, text: str, labels: list[Any], candidates: list[Labelled], problems: dict[str, str]
 ) -> dict[str, tuple[bool | None, list[str]]]:
     """An exact match beats an overlap, which beats a `complete` span. Among equals the majority decides."""
     claims: dict[str, list[tuple[int, bool, str]]] = defaultdict(list)
@@ -70,7 +76,7 @@ def _verdicts(
             for id, fit in fits.items():
                 claims[id].append((fit, label["label"], node))
             if not fits:
-                problems[node] = "no candidate has its mentions"
+                problems[node] = NO_CANDIDATE
     verdicts: dict[str, tuple[bool | None, list[str]]] = {}
     for id, made in claims.items():
         best = [(value, node) for fit, value, node in made if fit == max(made)[0]]

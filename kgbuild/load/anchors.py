@@ -14,7 +14,7 @@ _Anchor = tuple[str, int, int, int]  # a sentence, which of its copies, and a sp
 
 def anchor_labels(store: Store, ids: Sequence[str]) -> None:
     rows = [
-        {"node": label["node"], "values": {"anchors": json.dumps(_anchors(label, text, sentences))}}
+        {"node": label["node"], "values": {"anchors": json.dumps(anchors_of(label, text, sentences))}}
         for text, labels, sentences in store.run("load/unanchored", ids=ids)
         for label in labels
     ]
@@ -37,7 +37,7 @@ def _places(sentence: str, text: str) -> Iterator[int]:
         place = text.find(sentence, place + len(sentence))
 
 
-def _anchors(label: Mapping[str, Any], text: str, sentences: list[list[int]]) -> list[_Anchor]:
+def anchors_of(label: Mapping[str, Any], text: str, sentences: list[list[int]]) -> list[_Anchor]:
     """None at all where the label does not fit the text."""
     spans = list(zip(label["spans"][::2], label["spans"][1::2], strict=True))
     if label["quote"]:

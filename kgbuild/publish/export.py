@@ -4,13 +4,13 @@ import csv
 import json
 import os
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TextIO
 
 from kgbuild.errors import KgbuildError, error_at, file_errors
-from kgbuild.publish import proposals
+from kgbuild.publish import graphs, proposals
 from kgbuild.read.files import COMPRESSIONS, format_of
 from kgbuild.read.tables import TABLE_FORMATS, Fields, guarded
 from kgbuild.schema.settings import Settings, suggestion
@@ -32,6 +32,7 @@ def fact_row(row: Fields) -> Fields:
         **{f"{role}_id": id for role, _, id in arguments},
         "evidence": [one | {"probability": round(one["probability"], 6)} for one in telling],
         **{name: row["dates"][name] for name in _DATES if name not in names},
+        "id": row["id"],
     }
 
 
@@ -112,7 +113,7 @@ def columns_of(kind: str, settings: Settings) -> list[str]:
     ids, texts = ([f"{role}_{suffix}" for role in roles] for suffix in ("id", "text"))
     if kind == "facts":
         dates = [name for name in _DATES if name not in roles]
-        return ["relation", *roles, "probability", "sentence", "source", "page", "doc", *ids, "evidence", *dates]
+        return ["relation", *roles, "probability", "sentence", "source", "page", "doc", *ids, "evidence", *dates, "id"]
     if kind == "mentions":
         return [
             "label",
@@ -129,19 +130,20 @@ def columns_of(kind: str, settings: Settings) -> list[str]:
     return _COLUMNS.get(kind, "").split()
 
 
-def write_rows(rows: Iterable[Fields], path: Path, kind: str, columns: Sequence[str]) -> int:
+def write_rows(rows: Iterable[Fields], path: Path, kind: str, settings: Settings) -> int:
     """To standard output as JSONL if the path is `-`. Returns how many there were."""
     format, count = "jsonl" if str(path) == "-" else format_of(path), 0
-    if format not in (known := TABLE_FORMATS + proposals.FORMATS * (kind in proposals.WRITERS)):
+    known = TABLE_FORMATS + proposals.FORMATS * (kind in proposals.WRITERS) + graphs.FORMATS * (kind == "facts")
+    if format not in known:
         raise error_at(path, None, f"the name must end in one of .{', .'.join(known)}")
     # The byte order mark tells Excel that this is UTF-8.
-    with file_errors(path), _opened(path, "utf-8-sig" if format in _SEPARATORS else "utf-8") as file:
-        if format in proposals.FORMATS:
-            for section, size in proposals.as_wikitext(kind, rows):
-                file.write(section)
+    with file_errors(path), opened(path, "utf-8-sig" if format in _SEPARATORS else "utf-8") as file:
+        if format not in TABLE_FORMATS:
+            for piece, size in _pieces(rows, kind, format, settings):
+                file.write(piece)
                 count += size
             return count
-        table = csv.writer(file, delimiter=_SEPARATORS.get(format, ","))
+        table, columns = csv.writer(file, delimiter=_SEPARATORS.get(format, ",")), columns_of(kind, settings)
         if format in _SEPARATORS:
             table.writerow(columns)
         file.write("[" * (format == "json"))
@@ -155,6 +157,12 @@ def write_rows(rows: Iterable[Fields], path: Path, kind: str, columns: Sequence[
     return count
 
 
+def _pieces(rows: Iterable[Fields], kind: str, format: str, settings: Settings) -> Iterator[tuple[str, int]]:
+    if format in proposals.FORMATS:
+        return proposals.as_wikitext(kind, rows)
+    return graphs.as_graphml(rows) if format == "graphml" else graphs.as_rdf(rows, format, settings.publish_at)
+
+
 def _cell(value: Any) -> object:
     if isinstance(value, list):
         return json.dumps(value, ensure_ascii=False)
@@ -162,7 +170,7 @@ def _cell(value: Any) -> object:
 
 
 @contextmanager
-def _opened(path: Path, encoding: str) -> Iterator[TextIO]:
+def opened(path: Path, encoding: str) -> Iterator[TextIO]:
     """An export that fails leaves the earlier file as it was."""
     from xopen import xopen
 

@@ -65,9 +65,7 @@ def search(store: Store, schema: Schema, settings: Wiki, titles: Sequence[str]) 
 
 def _wanted(model: Model, articles: Sequence[Article]) -> Iterator[tuple[Article, list[str]]]:
     """Each article of a known class, with the best predicate of each attribute that it lacks, the commonest first."""
-    for article, shares in (
-        zip(articles, model.classify(articles, model.vocabulary.vectors(articles)), strict=True) if articles else ()
-    ):
+    for article, shares in zip(articles, model.classify(articles)[0], strict=True) if articles else ():
         if shares.any():
             lacking = (one for one in model.classes[shares.argmax()].attributes if not one.value_in(article))
             predicates = dict.fromkeys(one.predicates[0].replace("_", " ") for one in lacking if one.predicates)

@@ -17,16 +17,9 @@ from kgbuild.wiki.hashing import hashed, hashes
 FOLDS = 3
 _TEMPERATURES = [2.0, 2.5, 3.0, 3.5, 4.0, 5.0, 6.0, 8.0]
 _TRUST = 0.1  # in the prior of the curve
-_PARTS = (
-    1.0,
-    0.3,
-    1.0,
-    0.5,
-    1.0,
-    0.5,
-    0.8,
-)  # the length of each part of a vector; the first two come from outside the text
-_OUTER = 2
+_LENGTHS = (1.0, 0.3, 1.0, 0.5, 1.0, 0.5, 0.8)  # in a vector, of each part that `_terms` gives
+# Views of an article, as the parts that they take. The gist is its lists, categories and first sentence.
+_WHOLE, _TEXT, _GIST = range(7), range(2, 7), range(3)
 _BODY = 6000  # characters that are read
 
 
@@ -67,44 +60,53 @@ class Vocabulary:
         kept = counts >= min(2, counts.max())
         return Vocabulary(terms[kept], np.log((1 + len(articles)) / counts[kept]).astype(np.float32), lists)
 
-    def vectors(self, articles: Sequence[Article]) -> sparse.csr_array:
-        """Of length 1 at most: what the vocabulary lacks counts too, so that a stranger is like no one."""
-        columns, values, sizes = [np.empty(0, np.int64)], [np.empty(0)], []
-        for article in articles:
-            parts = [
-                (terms, length) for terms, length in zip(_terms(article, self.lists), _PARTS, strict=True) if len(terms)
-            ]
-            total, size = np.linalg.norm([length for _, length in parts]), 0
-            for terms, length in parts:
-                places = np.minimum(np.searchsorted(self.terms, terms), len(self.terms) - 1)
-                known = self.terms[places] == terms
-                weights = np.where(known, self.rarities[places], self.rarities.mean() / 2)
-                columns.append(places[known])
-                values.append(weights[known] * (length / total / np.linalg.norm(weights)))
-                size += known.sum()
-            sizes.append(size)
+    def vectors(self, articles: Sequence[Article], *views: range) -> list[sparse.csr_array]:
+        """In each view. Of length 1 at most: what the vocabulary lacks counts too, so a stranger is like no one."""
+        weighed = [
+            {part: self._weighed(terms) for part, terms in enumerate(_terms(one, self.lists)) if len(terms)}
+            for one in articles
+        ]
+        return [
+            self._matrix([{part: its[part] for part in view if part in its} for its in weighed])
+            for view in views or [_WHOLE]
+        ]
+
+    def _weighed(self, terms: Ints) -> tuple[Ints, Floats]:
+        places = np.minimum(np.searchsorted(self.terms, terms), len(self.terms) - 1)
+        known = self.terms[places] == terms
+        weights = np.where(known, self.rarities[places], self.rarities.mean() / 2)
+        return places[known], weights[known] / np.linalg.norm(weights)
+
+    def _matrix(self, rows: Sequence[Mapping[int, tuple[Ints, Floats]]]) -> sparse.csr_array:
+        columns, values = [np.empty(0, np.int64)], [np.empty(0)]
+        for parts in rows:
+            total = np.linalg.norm([_LENGTHS[part] for part in parts])
+            columns += (places for places, _ in parts.values())
+            values += (weights * (_LENGTHS[part] / total) for part, (_, weights) in parts.items())
+        starts = starts_of(np.array([sum(len(places) for places, _ in parts.values()) for parts in rows]))
         arrays = np.concatenate(values).astype(np.float32), np.concatenate(columns).astype(np.int32)
-        return sparse.csr_array(
-            (*arrays, starts_of(np.array(sizes)).astype(np.int32)), (len(articles), len(self.terms))
-        )
+        return sparse.csr_array((*arrays, starts.astype(np.int32)), (len(rows), len(self.terms)))
 
 
 @dataclass
 class Classifier:
     """Linear models have a row for each term and a last one of biases, and a column for each class."""
 
+    vocabulary: Vocabulary
+    taught: sparse.csr_array  # the teachers' vectors
     weights: Floats
     temperature: float
-    # Also against the articles of no class. Many of those are members, so each is judged by a model that left it out.
-    guards: list[Floats]
+    # Whether an article is of any class goes by its gist: it is often the short ones that have no infobox.
+    gists: sparse.csr_array
+    guards: list[Floats]  # many articles of no class are members, so each is judged by a model that left it out
     curve: Floats  # the weights of `_signs`
 
-    def classes(
-        self, articles: Sequence[Article], vectors: sparse.csr_array, taught: sparse.csr_array
-    ) -> tuple[Floats, Floats]:
-        """The probability of each class, given that it is a known one; and that it is."""
-        signs = _signs(self.guards, vectors, np.array(list(map(fold_of, articles))), _nearest(vectors, taught, 1))
-        return softmax(_margins(vectors, self.weights) * self.temperature, axis=1), expit(signs @ self.curve)
+    def classes(self, articles: Sequence[Article]) -> tuple[Floats, Floats, Floats]:
+        """The probability of each class, given that it is a known one; that it is; and the likeness to each teacher."""
+        vectors, gists = self.vocabulary.vectors(articles, _WHOLE, _GIST)
+        signs = _signs(self.guards, gists, np.array(list(map(fold_of, articles))), _nearest(gists, self.gists, 1))
+        shares = softmax(_margins(vectors, self.weights) * self.temperature, axis=1)
+        return shares, expit(signs @ self.curve), (vectors @ self.taught.T).toarray()
 
 
 def _margins(vectors: sparse.csr_array, weights: Floats) -> Floats:
@@ -157,21 +159,23 @@ def _curve(signs: Floats, has_class: Floats) -> Floats:
 
 
 def learn_classifier(
-    taught: sparse.csr_array, labels: Ints, others: sparse.csr_array, folds: Ints, terms: Ints
+    teachers: Sequence[Article], labels: Ints, others: Sequence[Article], lists: dict[str, list[str]]
 ) -> Classifier:
-    """`others` are the articles of no class, and `folds` are those of both kinds."""
-    count, own_folds = int(labels.max()) + 1, folds[: len(labels)]
-    # Each article teaches a second time without its lists and categories, for those that have none.
-    inner = (terms >> 32 >= _OUTER) * np.float32(np.linalg.norm(_PARTS) / np.linalg.norm(_PARTS[_OUTER:]))
-    twice, labels_twice = sparse.vstack([taught, taught @ sparse.diags_array(inner)], "csr"), np.tile(labels, 2)
-    both, all_labels = sparse.vstack([taught, others], "csr"), np.append(labels, np.full(others.shape[0], count))
-    parts = [np.tile(own_folds != fold, 2) for fold in range(FOLDS)]
-    margins = _held_out([_machine(twice[part], labels_twice[part], count, 1.0) for part in parts], taught, own_folds)
+    """`others` are the articles of no class."""
+    vocabulary, count = Vocabulary.of([*teachers, *others], lists), int(labels.max()) + 1
+    folds = np.array(list(map(fold_of, [*teachers, *others])))
+    # An article teaches in each view, for those that have no categories or little text.
+    taught, _, gists = views = vocabulary.vectors(teachers, _WHOLE, _TEXT, _GIST)
+    rows, row_labels, row_folds = sparse.vstack(views, "csr"), np.tile(labels, 3), np.tile(folds[: len(labels)], 3)
+    models = [_machine(rows[row_folds != fold], row_labels[row_folds != fold], count, 1.0) for fold in range(FOLDS)]
+    margins = _held_out(models, taught, folds[: len(labels)])
     temperature = max(
         _TEMPERATURES, key=lambda one: log_softmax(margins * one, axis=1)[np.arange(len(labels)), labels].sum()
     )
+
+    (strangers,), all_labels = vocabulary.vectors(others, _GIST), np.append(labels, np.full(len(others), count))
+    both = sparse.vstack([gists, strangers], "csr")
     guards = [_machine(both[folds != fold], all_labels[folds != fold], count + 1, 0.2) for fold in range(FOLDS)]
-    signs = _signs(guards, both, folds, np.concatenate([_nearest(taught, taught, 2), _nearest(others, taught, 1)]))
-    return Classifier(
-        _machine(twice, labels_twice, count, 1.0), temperature, guards, _curve(signs, 1.0 * (all_labels < count))
-    )
+    signs = _signs(guards, both, folds, np.concatenate([_nearest(gists, gists, 2), _nearest(strangers, gists, 1)]))
+    curve = _curve(signs, 1.0 * (all_labels < count))
+    return Classifier(vocabulary, taught, _machine(rows, row_labels, count, 1.0), temperature, gists, guards, curve)

@@ -5,11 +5,10 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy import sparse
 
 from kgbuild.inference.arrays import Floats
 from kgbuild.wiki.articles import Article
-from kgbuild.wiki.classify import Classifier, Vocabulary
+from kgbuild.wiki.classify import Classifier
 from kgbuild.wiki.evidence import Precedents, gather
 from kgbuild.wiki.extractors import Weights, read
 from kgbuild.wiki.features import Passage
@@ -38,9 +37,7 @@ class Model:
     classes: list[Class]
     extractors: list[list[Extractor]]  # of each class
     weigher: Weigher
-    vocabulary: Vocabulary
     classifier: Classifier
-    taught: sparse.csr_array  # the teachers' vectors
     lexicon: Lexicon
     redirects: dict[str, str]
     mode: str
@@ -51,24 +48,23 @@ class Model:
             form_of(class_name(name)): number for number, kind in enumerate(self.classes) for name in kind.templates
         }
 
-    def classify(self, articles: Sequence[Article], vectors: sparse.csr_array) -> Floats:
-        """The probability of each class. An article of no known class has zeros."""
-        shares, is_known = self.classifier.classes(articles, vectors, self.taught)
+    def classify(self, articles: Sequence[Article]) -> tuple[Floats, Floats]:
+        """The probability of each class. An article of no known class has zeros. And the likeness to each teacher."""
+        shares, is_known, likeness = self.classifier.classes(articles)
         shares *= np.where(is_known >= _LEAST_KNOWN, np.minimum(2 * is_known, 1), 0)[:, None]
         for its, article in zip(shares, articles, strict=True):
             if article.infobox:
                 its[:] = np.arange(len(its)) == self._by_template.get(form_of(class_name(article.infobox["template"])))
-        return shares
+        return shares, likeness
 
     def find(self, articles: Sequence[Article], others: Mapping[str, list[Passage]]) -> Iterator[Finding]:
         """`others` has passages from other documents, by the article's id."""
-        vectors = self.vocabulary.vectors(articles)
-        shares = self.classify(articles, vectors)
+        shares, likeness = self.classify(articles)
         for number in range(len(self.classes)):
             members = np.flatnonzero((shares.argmax(1) == number) & shares.any(1))
             if len(members) and self.extractors[number]:
                 sheet = Sheet([articles[at] for at in members.tolist()], self.lexicon, others)
-                yield from self._read(number, sheet, (vectors[members] @ self.taught.T).toarray(), shares[members])
+                yield from self._read(number, sheet, likeness[members], shares[members])
 
     def _read(self, number: int, sheet: Sheet, likeness: Floats, shares: Floats) -> Iterator[Finding]:
         kind, extractors, everyone = self.classes[number], self.extractors[number], np.arange(len(sheet.articles))

@@ -16,7 +16,7 @@ from kgbuild.read.hierarchy import Hierarchy
 from kgbuild.schema.settings import Wiki
 from kgbuild.wiki import hierarchy
 from kgbuild.wiki.articles import Article
-from kgbuild.wiki.classify import Vocabulary, fold_of, learn_classifier
+from kgbuild.wiki.classify import fold_of, learn_classifier
 from kgbuild.wiki.evidence import Evidence, Precedents, gather
 from kgbuild.wiki.extractors import Trainer
 from kgbuild.wiki.features import usage
@@ -56,9 +56,8 @@ class _Slot(NamedTuple):
 def learn(course: Course, settings: Wiki, parse: Parser, seed: int) -> Model:
     classes, teachers = [kind for kind, _ in course.classes], [one for _, its in course.classes for one in its]
     labels = np.repeat(np.arange(len(classes)), [len(its) for _, its in course.classes])
-    vocabulary = Vocabulary.of(teachers + course.others, course.lists)
-    taught, folds = vocabulary.vectors(teachers), np.array(list(map(fold_of, teachers + course.others)))
-    classifier = learn_classifier(taught, labels, vocabulary.vectors(course.others), folds, vocabulary.terms)
+    classifier = learn_classifier(teachers, labels, course.others, course.lists)
+    taught, folds = classifier.taught, np.array(list(map(fold_of, teachers)))
     lexicon = Lexicon.of(teachers, course.others)
     everything = chain(teachers, course.others, course.documents)
     sheet = Sheet(teachers, lexicon, sentences_elsewhere(teachers, everything, parse) if settings.retraining else {})
@@ -84,17 +83,7 @@ def learn(course: Course, settings: Wiki, parse: Parser, seed: int) -> Model:
                 lessons[slot.kind].append(trained[1])
             advance(1)
     weigher = learn_weigher(lessons, seed)
-    return Model(
-        classes,
-        extractors,
-        weigher,
-        vocabulary,
-        classifier,
-        taught,
-        lexicon,
-        course.redirects,
-        settings.sentence_classifier,
-    )
+    return Model(classes, extractors, weigher, classifier, lexicon, course.redirects, settings.sentence_classifier)
 
 
 def _slots(sheet: Sheet, classes: Sequence[Class], labels: Ints, redirects: Mapping[str, str]) -> list[_Slot]:
@@ -153,7 +142,7 @@ class _School:
         settings: Wiki,
         seed: int,
     ) -> None:
-        self.sheet, self.slots, self.labels, self.folds = sheet, slots, labels, folds[: len(labels)]
+        self.sheet, self.slots, self.labels, self.folds = sheet, slots, labels, folds
         self.settings, self.seed = settings, seed
         self.likeness = np.vstack(
             [(taught[first : first + 500] @ taught.T).toarray() for first in range(0, len(labels), 500)]

@@ -1,0 +1,1 @@
+"""Why a fact has its probability, how good the probabilities are, and what to label next."""
