@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from kgbuild import backup, pipeline
-from kgbuild.analysis import evaluation
+from kgbuild.analysis import evaluation, review
 from kgbuild.analysis.explain import explain
 from kgbuild.corpus import ingest
 from kgbuild.corpus.ingest import IngestReport
@@ -33,6 +33,7 @@ from kgbuild.schema import predicates
 from kgbuild.schema.definition import Schema, files_checksum, read_schema
 from kgbuild.schema.settings import DEFAULT_MODELS, FILE_NAME, plain_name, read_settings, suggestion
 from kgbuild.store.connection import Store, query_text
+from kgbuild.text import name_key
 
 if TYPE_CHECKING:
     from kgbuild.web.search import SearchReport
@@ -142,7 +143,7 @@ class Project:
         return self._kept[0]
 
     def load(self, kind: str, file: _Path) -> sources.LoadReport:
-        """Loads labels, links, entities, aliases, facts, rdf or a model. A file loaded again applies what changed."""
+        """Loads one kind of supervision or knowledge. A file loaded again applies what changed."""
         tables = sources.read_source(kind, Path(file), read_settings(self.folder)[0])
         with self.db.writing() as store:
             report = sources.load(store, kind, file_name(Path(file), self.folder), tables)
@@ -193,10 +194,11 @@ class Project:
         with self.db.reading() as store:
             return describe_entity(store, id_or_name, min_probability)
 
-    def entities(self, name: str) -> list[Fields]:
-        """Those with this name, or else with this alias; at most 20, the best known first."""
+    def entities(self, name: str, partial: bool = False) -> list[Fields]:
+        """Those with this name or alias, or with `partial` a name that holds it; at most 20, the best known first."""
         with self.db.reading() as store:
-            return decisions.find_entities(store, name)
+            found = store.column("review/entities", key=name_key(name)) if partial else []
+            return found or decisions.find_entities(store, name)
 
     def pin(self, doc: str, name: str, entity: str | None) -> str:
         """Says which entity a name in a document means; None is no loaded one. Returns the decision's id."""
@@ -274,6 +276,16 @@ class Project:
         """Writes plots, the rules and the worst errors into one HTML file."""
         with self._inferred() as (store, schema):
             evaluation.write_report(store, schema, Path(labels) if labels else None, Path(file))
+
+    def questions(self, kind: str = "labels", most: int = 20) -> list[Fields]:
+        """The candidates (`labels`), `links` or values of `infoboxes` whose answers would teach the most."""
+        with self.db.reading() as store:
+            return review.questions(store, self._unchanged_schema().settings, kind, most)
+
+    def answer(self, kind: str, row: Mapping[str, Any], keep: bool = True) -> None:
+        """Stores the `row` of one of a question's `answers`, for the next `infer`. Without `keep`, takes it back."""
+        with self.db.writing() as store:
+            review.answer(store, self._unchanged_schema().settings, kind, row, keep)
 
     @contextmanager
     def _results(self) -> Iterator[Store]:

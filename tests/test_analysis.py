@@ -147,7 +147,7 @@ def test_contradictions_and_duplicates_are_listed(new_project):
     ]
     project.load("labels", write(project.folder, {"labels.jsonl": labels}))
     built(project, *texts)
-    assert any("reports" in row["feature"] and row["documents"] == 2 for row in project.query("too_specific"))
+    assert {row["documents"] for row in project.query("too_specific")} == {2}
     assert "the reverse is published too" in [row["conflict"] for row in project.query("contradictions")]
     assert project.query("duplicates") == [
         {"entity": "person:hugo ito", "other": "person:hugo ito senior", "shared": ["Anna Berg"]}

@@ -4,7 +4,7 @@ import json
 import mwparserfromhell
 import pytest
 from helpers import cli, grounded, values, write
-from smallwiki import box, dump, light, pages, ship
+from smallwiki import COASTS, NAMES, box, dump, light, pages, ship
 
 from kgbuild import KgbuildError
 
@@ -32,7 +32,7 @@ def test_a_wiki_teaches_its_missing_infoboxes_attributes_and_contradictions(new_
         new_project,
         {
             bare: text,
-            vessel: about,
+            vessel: box("Fleet sidebar", dict.fromkeys("abcd", "x")) + about,
             partial: box("Infobox lighthouse", {"coast": all_of["coast"], "designer": all_of["designer"]}) + more,
             wrong: box("Infobox lighthouse", true | {"first_lit": "2 June 1702", "height": "1 m"}) + story,
         },
@@ -162,3 +162,22 @@ def test_a_wiki_shows_a_proposals_text_as_text():
     (block,) = page.filter_tags(matches=lambda tag: tag.tag == "pre")
     (template,) = mwparserfromhell.parse(str(block.contents).replace("&amp;", "&")).filter_templates()
     assert [one.value.strip_code().strip() for one in template.params] == [evil]
+
+
+def test_a_german_wiki(new_project):
+    def town(number):
+        name, day, people = NAMES[number], 1 + number % 28, 1000 + 137 * number
+        text = (
+            f"'''{name}''' ist eine Stadt im Landkreis [[{COASTS[number % 6]}]]. "
+            f"Sie wurde am {day}. März {1200 + number} gegründet. Im Jahr {1900 + number} brannte die Kirche. "
+            f"Die Stadt hat {people // 1000}.{people % 1000:03} Einwohner.\n[[Kategorie:Stadt]]"
+        )
+        return text, {"Landkreis": COASTS[number % 6], "Gründung": f"{day}.3.{1200 + number}", "Einwohner": people}
+
+    towns = {NAMES[number]: box("Infobox Stadt", town(number)[1]) + town(number)[0] for number in range(30)}
+    project = new_project("wikipedia")
+    project.ingest(write(project.folder, {"de.xml": dump(towns | {NAMES[40]: town(40)[0]}, "de")}))
+    project.infer()
+    assert infoboxes(project) == {
+        (NAMES[40], "stadt"): {"Landkreis": {"Fennick"}, "Gründung": {"13. März 1240"}, "Einwohner": {"6.480"}}
+    }

@@ -1,5 +1,5 @@
 // The values that articles' infoboxes lack.
-MATCH (candidate:Candidate {status: 'proposed'}) WHERE candidate.probability >= $minimum
+MATCH (candidate:Candidate {status: 'proposed'}) WHERE round(candidate.probability, 3) >= $minimum
 MATCH (candidate)-[:OBJECT]->(mention)<-[:HAS_MENTION]-(sentence)<-[:HAS_SENTENCE]-(document)
 MATCH (mention)-[:REFERS_TO]->(entity)
 RETURN candidate.title AS title, candidate.class AS class, candidate.attribute AS attribute, candidate.value AS value,

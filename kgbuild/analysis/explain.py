@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import product
 
+from kgbuild.analysis.review import pieces
 from kgbuild.errors import KgbuildError, NotFound
 from kgbuild.ground.derived import fact_id
 from kgbuild.learn.examples import BIAS, read_examples
@@ -60,10 +61,8 @@ def _entities(store: Store, name: str) -> list[str]:
 
 def marked(sentence: str, spans: Sequence[Sequence[int]]) -> str:
     """With brackets around each span."""
-    edges = [(at, sign) for start, end, *_ in spans if start < end for at, sign in ((start, "["), (end, "]"))]
-    for at, sign in sorted(edges, key=lambda edge: (-edge[0], edge[1])):
-        sentence = sentence[:at] + sign + sentence[at:]
-    return " ".join(sentence.split())
+    parts = pieces(sentence, [span for span in spans if span[0] < span[1]])
+    return " ".join("".join(f"[{part}]" if place % 2 else part for place, part in enumerate(parts)).split())
 
 
 def _described(store: Store, fact: Fields) -> Fields:

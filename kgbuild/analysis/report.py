@@ -8,6 +8,7 @@ from pathlib import Path
 from kgbuild.analysis.judged import Judged
 from kgbuild.analysis.measures import ALL, BINS, by_relation, measures
 from kgbuild.analysis.plots import calibration, histogram, precision_recall
+from kgbuild.analysis.review import pieces
 from kgbuild.read.tables import Fields
 from kgbuild.store.connection import Store, query_text
 
@@ -74,11 +75,9 @@ def _errors(store: Store, errors: Sequence[Judged]) -> str:
     places = [{"doc": one.doc, "start": min(one.spans)[0], "end": max(end for _, end in one.spans)} for one in errors]
     items = []
     for one, (first, text) in zip(errors, store.run("evaluate/passages", rows=places), strict=True):
-        pieces, done = [], 0
-        for start, end in sorted((start - first, end - first) for start, end in one.spans):
-            pieces += [escape(text[done:start]), f"<mark>{escape(text[max(start, done) : end])}</mark>"]
-            done = max(done, end)
+        parts = map(escape, pieces(text, [(start - first, end - first) for start, end in one.spans]))
+        sentence = "".join(f"<mark>{part}</mark>" if place % 2 else part for place, part in enumerate(parts))
         probability = "" if one.probability is None else f" {one.probability:.2f}"
         about = f"<b>{escape(one.relation)}{probability}</b> <small>{escape(one.doc)}</small>"
-        items.append(f"<li>{about}<br>{''.join(pieces)}{escape(text[done:])}")
+        items.append(f"<li>{about}<br>{sentence}")
     return f"<ol>{''.join(items)}</ol>" if items else "<p>None.</p>"

@@ -94,7 +94,7 @@ def remove(context: Context, ids: list[str]) -> None:
 @app.command()
 def load(
     context: Context,
-    kind: Annotated[str, Argument(help="labels, links, entities, aliases, facts, rdf, nodes or model.")],
+    kind: Annotated[str, Argument(help="labels, links, infoboxes, entities, aliases, facts, rdf, nodes or model.")],
     file: Annotated[str, Argument(help="For nodes, their label.")],
     name: Annotated[str, Option(help="The nodes' property that holds their name.")] = "name",
     id: Annotated[str | None, Option(help="That which holds their id.")] = None,
@@ -205,7 +205,7 @@ def serve(
     port: Annotated[int, Option(min=0, max=65535, help="0 takes a free one.")] = 8000,
     host: Annotated[str, Option(help="Beyond loopback, KGBUILD_TOKEN must be set.")] = "127.0.0.1",
 ) -> None:
-    """Extract, add documents and look up entities over HTTP. Example: kgbuild serve --port 8080"""
+    """Review in a browser; extract and add documents over HTTP. Example: kgbuild serve --port 8080"""
     project = opened(context)
     from kgbuild import service
 

@@ -52,14 +52,19 @@ def _roles(row: Fields, settings: Settings) -> list[str] | None:
     return settings.relations[known].roles if known else None
 
 
+def _truth(row: Fields) -> bool | None:
+    """None for an exported row that nobody judged."""
+    if (written := str(row.get("label", "")).strip().lower()) and written not in _TRUTHS:
+        raise ValueError(f"expected true or false under 'label', not {row['label']!r}")
+    return _TRUTHS.get(written)
+
+
 def _label(row: Fields, settings: Settings) -> dict[str, Any] | None:
     about = {"doc": _text(row, "doc"), "relation": plain_name(_text(row, "relation"))}
     if "complete" in row:
         return about | {"complete": True, "spans": list(parse_span(row["complete"]))}
-    if not (written := str(row.get("label", "")).strip().lower()):
-        return None  # an exported row that nobody judged
-    if written not in _TRUTHS:
-        raise ValueError(f"expected true or false under 'label', not {row['label']!r}")
+    if (truth := _truth(row)) is None:
+        return None
     roles = _roles(row, settings) or [key for key, value in row.items() if re.fullmatch(r"\[\d+, ?\d+\]", str(value))]
     for role in roles or ["subject"]:
         if role not in row:
@@ -67,7 +72,14 @@ def _label(row: Fields, settings: Settings) -> dict[str, Any] | None:
     spans = [offset for role in roles for offset in parse_span(row[role])]
     if "sentence" in row and "sentence_start" in row:
         about |= {"quote": _text(row, "sentence", 10**7), "quoteStart": int(_number(row, "sentence_start"))}  # type: ignore[dict-item]
-    return about | {"roles": roles, "spans": spans, "label": _TRUTHS[written]}
+    return about | {"roles": roles, "spans": spans, "label": truth}
+
+
+def _verdict(row: Fields, _: Settings) -> dict[str, Any] | None:
+    if (truth := _truth(row)) is None:
+        return None
+    about = {name: _words(row, name) for name in ("attribute", "value", *["template"] * ("template" in row))}
+    return {"doc": _text(row, "title"), **about, "label": truth}
 
 
 def _link(row: Fields, _: Settings) -> dict[str, Any]:
@@ -129,6 +141,7 @@ def _weight(row: Fields, _: Settings) -> dict[str, Any]:
 KINDS = {
     "labels": Kind("Label", ("doc", "relation"), _label),
     "links": Kind("Label", ("doc", "span", "entity"), _link),
+    "infoboxes": Kind("Verdict", ("title", "attribute", "value"), _verdict),
     "entities": Kind(None, ("id", "name"), lambda row, _: entity_row(row)),
     "facts": Kind(None, ("relation",), _fact),
     "aliases": Kind(None, ("entity", "alias"), _alias),

@@ -1,5 +1,6 @@
 """Keeps the store's rows equal to those of the files that they were loaded from."""
 
+import secrets
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import nullcontext
@@ -45,10 +46,10 @@ def read_source(kind: str, path: Path, settings: Settings) -> Tables:
                 raise ValueError(f"the id {row[0]} is that of '{names[row[0]]}' already; load other names as aliases")
         except ValueError as error:
             raise error_at(path, line, str(error)) from None
+    if kind in ("labels", "infoboxes") and not rows:
+        raise error_at(path, None, "no row has a label. Fill the `label` column with true or false.")
     if kind == "labels":
         relations = {row["relation"] for row in rows}
-        if not relations:
-            raise error_at(path, None, "no row has a label. Fill the `label` column with true or false.")
         if not any(map(settings.relation_named, relations)):
             hint = suggestion(min(relations), list(settings.relations))
             raise error_at(path, None, f"kgbuild.yaml has no relation '{min(relations)}'. {hint}")
@@ -92,12 +93,25 @@ def replace_rows(store: Store, file: str, rows: Mapping[str, tuple[str, dict[str
     new = [(label, {"id": id, **row}) for id, (label, row) in rows.items() if id not in stored]
     gone = [stored[id] for id in stored if id not in rows]
     _delete_rows(store, gone)
-    for batch in batches(new, BATCH):
+    _add_rows(store, file, new)
+    return LoadReport(len(rows), len(new), len(gone))
+
+
+def amend(store: Store, kind: str, file: str, id: str, row: dict[str, Any] | None) -> None:
+    """Replaces or deletes one row of a source that is no file."""
+    with store.transaction():
+        store.remember(dirty=True)
+        store.run("load/set_source", file=file, kind=kind, checksum=secrets.token_hex(8))
+        _delete_rows(store, [node for its, node in store.run("load/rows", file=file) if its == id])
+        _add_rows(store, file, [(str(KINDS[kind].label), {"id": id, **row})] if row else [])
+
+
+def _add_rows(store: Store, file: str, rows: Sequence[tuple[str, dict[str, Any]]]) -> None:
+    for batch in batches(rows, BATCH):
         with store.transaction():
             store.run("load/touch", nodes=store.column("load/add_rows", file=file, rows=batch))
             if docs := {row["doc"] for label, row in batch if label == "Label"}:
                 anchor_labels(store, list(docs))
-    return LoadReport(len(rows), len(new), len(gone))
 
 
 def unload(store: Store, names: Sequence[str]) -> LoadReport:

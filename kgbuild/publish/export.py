@@ -80,7 +80,7 @@ def _missing_links(store: Store, settings: Settings, minimum: float) -> Iterator
 _COLUMNS = {
     "links": "doc span text type entity name probability id",
     "model": "relation feature value",
-    "infoboxes": "title class attribute value probability target template sentence source",
+    "infoboxes": "title class attribute value probability target template sentence source label",
     "contradictions": "title class attribute given value probability sentence",
     "missing-links": "title text target probability span sentence",
     "classes": "class attribute type unit use spellings predicates borrows parent articles templates",

@@ -7,7 +7,7 @@ from itertools import takewhile
 from mwparserfromhell.nodes import Template
 from mwparserfromhell.wikicode import Wikicode
 
-_INFOBOX = re.compile(r"(?i).*infobox.*|(?:\w+ )?(?:taxo|species|subspecies|chem|drug|geo|star|virus|ichno)box\b.*")
+INFOBOX = re.compile(r"(?i).*infobox.*|(?:\w+ )?(?:taxo|species|subspecies|chem|drug|geo|star|virus|ichno)box\b.*")
 _NO_INFOBOX = re.compile(
     r"(?i).*(?:\bcit(?:e|ation)|quote|zitat|literatur|image|sidebar|nav|issues|person(?:en)?dat|listen|\bmap\b|^#).*"
 )
@@ -30,7 +30,7 @@ _CURRENCIES = {"us$": "US$", "usd": "US$", "gbp": "£", "euro": "€", "inr": "�
 
 def is_infobox(name: str, call: Template, is_first: bool) -> bool:
     """By its name; or, as wikis name theirs freely, by being a form with a field a line above the page's text."""
-    if _INFOBOX.fullmatch(name):
+    if INFOBOX.fullmatch(name):
         return True
     if not is_first or _NO_INFOBOX.fullmatch(name):
         return False

@@ -37,6 +37,10 @@ def serve(project: Project, host: str = "127.0.0.1", port: int = 8000) -> None:
         project.warm_up()
         gc.freeze()  # a collection that walks the models would take as long as two requests
         shown = f"[{address[0]}]" if family == socket.AF_INET6 else address[0]
-        log.info("Serving on http://%s:%d, described at /openapi.json.", shown, listener.getsockname()[1])
+        log.info(
+            "Serving on http://%s:%d with the review page. /openapi.json describes the rest.",
+            shown,
+            listener.getsockname()[1],
+        )
         config = uvicorn.Config(create_app(project, token), log_level="warning", proxy_headers=False, ws="none")
         uvicorn.Server(config).run([listener])

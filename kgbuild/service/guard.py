@@ -9,6 +9,8 @@ from starlette.exceptions import HTTPException
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from kgbuild.service.page import page_file
+
 LARGEST_BODY = 8 * 2**20
 MOST_WAITING = 64  # requests; the project does one thing at a time
 _TOO_LARGE = f"The body is larger than {LARGEST_BODY >> 20} MiB. Use `kgbuild ingest` for a text of that size."
@@ -21,6 +23,8 @@ class Guard:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             return await self.app(scope, receive, send)
+        if scope["method"] == "GET" and (file := page_file(scope["path"])):
+            return await file(scope, receive, send)
         if refusal := self._refusal(Headers(scope=scope)):
             headers = {401: {"WWW-Authenticate": "Bearer"}, 503: {"Retry-After": "1"}}.get(refusal[0])
             return await JSONResponse({"detail": refusal[1]}, refusal[0], headers)(scope, receive, send)

@@ -105,16 +105,44 @@ def create_app(project: Project, token: str | None = None) -> FastAPI:
             return {"id": id, "status": "removed", **asdict(project.infer())}
 
     @app.get("/entities")
-    def find_entities(name: Annotated[str, Query(min_length=1, max_length=1000)]) -> list[dict[str, Any]]:
+    def find_entities(
+        name: Annotated[str, Query(min_length=1, max_length=1000)], partial: bool = False
+    ) -> list[dict[str, Any]]:
         """The entities that have a name or an alias, the best known first."""
         with turn:
-            return project.entities(name)
+            return project.entities(name, partial)
 
     @app.get("/entities/{id:path}")
     def entity(id: str, min_probability: Minimum = 0.5) -> dict[str, Any]:
         """An entity with its facts and their sources, by its id or by a name that it alone has."""
         with turn:
             return project.entity(id, min_probability)
+
+    @app.get("/review/{kind}")
+    def questions(kind: str, most: Annotated[int, Query(ge=1, le=1000)] = 20) -> list[dict[str, Any]]:
+        """The `labels`, `links` or `infoboxes` whose answers would teach the most."""
+        with turn:
+            return project.questions(kind, most)
+
+    @app.put("/review/{kind}")
+    def answer(kind: str, row: dict[str, Any]) -> dict[str, str]:
+        """Stores the `row` of one of a question's `answers`."""
+        with turn:
+            project.answer(kind, row)
+        return {"status": "stored"}
+
+    @app.post("/review/{kind}/undo")
+    def undo(kind: str, row: dict[str, Any]) -> dict[str, str]:
+        """Takes back the answer to this row's question."""
+        with turn:
+            project.answer(kind, row, keep=False)
+        return {"status": "removed"}
+
+    @app.post("/infer")
+    def infer() -> dict[str, Any]:
+        """Applies what has changed, and tells which facts were gained, lost and moved."""
+        with turn:
+            return asdict(project.infer())
 
     @app.get("/status")
     def status() -> dict[str, Any]:

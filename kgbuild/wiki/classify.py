@@ -78,7 +78,7 @@ class Vocabulary:
         return places[known], weights[known] / np.linalg.norm(weights)
 
     def _matrix(self, rows: Sequence[Mapping[int, tuple[Ints, Floats]]]) -> sparse.csr_array:
-        columns, values = [np.empty(0, np.int64)], [np.empty(0)]
+        columns, values = list[Ints]([np.empty(0, np.int64)]), [np.empty(0)]
         for parts in rows:
             total = np.linalg.norm([_LENGTHS[part] for part in parts])
             columns += (places for places, _ in parts.values())

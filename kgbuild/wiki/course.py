@@ -12,6 +12,7 @@ from kgbuild.wiki.hashing import hashed
 from kgbuild.wiki.model import Model
 from kgbuild.wiki.refine import refine
 from kgbuild.wiki.training import Course, learn
+from kgbuild.wiki.verdicts import Verdicts
 
 # These bound the memory, however large the wiki is.
 MOST_TEACHERS, MOST_OF_A_CLASS, FEWEST_OF_A_CLASS = 4000, 1000, 20
@@ -26,7 +27,8 @@ def learn_from_store(store: Store, schema: Schema) -> Model | None:
 
 
 def read_course(store: Store, schema: Schema) -> Course | None:
-    pages = read_pages(store)
+    verdicts = Verdicts(store)
+    pages = list(map(verdicts.applied_to, read_pages(store)))
     redirects, lists = redirects_among(pages), defaultdict(list)
     for page in (one for one in pages if one.markup.kind == "list"):
         for title in sorted({resolved(target, redirects) for _, _, target in page.markup.links}):
@@ -42,7 +44,7 @@ def read_course(store: Store, schema: Schema) -> Course | None:
     del pages, articles, refined
 
     def read(ids: Sequence[str]) -> list[Article]:
-        return [one for one in read_articles(store, ids) if one.sentences]
+        return [verdicts.applied_to(one) for one in read_articles(store, ids) if one.sentences]
 
     if not (classes := [(kind, its) for kind, ids in chosen if len(its := read(ids)) > 1]):
         return None

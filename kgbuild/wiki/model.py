@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from kgbuild.inference.arrays import Floats
+from kgbuild.read.templates import INFOBOX
 from kgbuild.wiki.articles import Article
 from kgbuild.wiki.classify import Classifier
 from kgbuild.wiki.evidence import Precedents, gather
@@ -53,8 +54,11 @@ class Model:
         shares, is_known, likeness = self.classifier.classes(articles)
         shares *= np.where(is_known >= _LEAST_KNOWN, np.minimum(2 * is_known, 1), 0)[:, None]
         for its, article in zip(shares, articles, strict=True):
-            if article.infobox:
-                its[:] = np.arange(len(its)) == self._by_template.get(form_of(class_name(article.infobox["template"])))
+            template = article.infobox["template"] if article.infobox else ""
+            own = self._by_template.get(form_of(class_name(template))) if template else None
+            # A form that few pages have, and that is not called an infobox, is likelier a sidebar.
+            if own is not None or INFOBOX.fullmatch(template):
+                its[:] = np.arange(len(its)) == own
         return shares, likeness
 
     def find(self, articles: Sequence[Article], others: Mapping[str, list[Passage]]) -> Iterator[Finding]:

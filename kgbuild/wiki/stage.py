@@ -24,6 +24,7 @@ from kgbuild.wiki.findings import Finding
 from kgbuild.wiki.model import Model
 from kgbuild.wiki.predicates import topic_mentions
 from kgbuild.wiki.values import key_of
+from kgbuild.wiki.verdicts import Verdicts
 
 PREFIX = "infobox:"  # of the relation
 MOST_DRIFT = 0.05  # the share of the pages that may change before the extractors are trained again
@@ -40,11 +41,11 @@ def fill_infoboxes(store: Store, schema: Schema, grounder: Grounder, full: bool)
     _learn_if_due(store, schema, full)
     grounder.done([INFOBOXES])
     model, everything = current_model(store), not store.state().get("wiki_applied")
-    ids = store.column("wiki/all_due" if everything else "wiki/pending_due")
+    ids, verdicts = store.column("wiki/all_due" if everything else "wiki/pending_due"), Verdicts(store)
     with progress_bar("Reading articles", len(ids)) as advance:
         for batch in batches(ids, _AT_ONCE):
             articles = list(read_articles(store, batch, with_hits=True, with_nodes=True))
-            _reconcile(grounder, articles, *derive(model, articles))
+            _reconcile(grounder, articles, *derive(model, articles, verdicts))
             advance(len(batch))
     if everything:
         store.remember(wiki_applied=True)
@@ -78,7 +79,9 @@ def _learn_if_due(store: Store, schema: Schema, full: bool) -> None:
     gc.collect()  # the teachers, before the articles are read again
 
 
-def derive(model: Model | None, articles: Sequence[Article]) -> tuple[Derived, dict[str, dict[str, Any]]]:
+def derive(
+    model: Model | None, articles: Sequence[Article], verdicts: Verdicts
+) -> tuple[Derived, dict[str, dict[str, Any]]]:
     """The candidates, and the mentions that they need. A row names its mentions by their ids."""
     derived, mentions = Derived(), dict[str, dict[str, Any]]()
     readable = [one for one in articles if one.markup.kind == "article" and one.sentences]
@@ -87,16 +90,17 @@ def derive(model: Model | None, articles: Sequence[Article]) -> tuple[Derived, d
     for finding in model.find(readable, {one.id: list(passages_about(one)) for one in readable}):
         ends = list(_arguments(finding, model))
         mentions |= {argument.id: row for argument, row in ends}
-        relation, given = (
-            PREFIX + plain_name(finding.attribute.name).replace(":", "_"),
-            finding.attribute.value_in(finding.article),
+        name, given = finding.attribute.name, finding.attribute.value_in(finding.article)
+        relation, verdict = (
+            PREFIX + plain_name(name).replace(":", "_"),
+            verdicts.of(finding.article.id, name, finding.value),
         )
         id, row = candidate_row(relation, ["subject", "object"], False, [argument for argument, _ in ends])
         own = {
             **{"title": finding.article.id, "class": finding.kind.name, "template": finding.kind.templates[0]},
-            **{"attribute": finding.attribute.name, "value": finding.value, "status": finding.status},
+            **{"attribute": name, "value": finding.value, "status": finding.status},
             "given": "; ".join(given.lines) if given and finding.status == "contradicts" else None,
-            "score": logit(round(finding.probability, 3)),
+            "score": logit(round(finding.probability, 3) if verdict is None else float(verdict)),
             **{name: round(figure, 3) for name, figure in finding.figures.items()},
         }
         row["properties"] |= own

@@ -57,7 +57,7 @@ def learn(course: Course, settings: Wiki, parse: Parser, seed: int) -> Model:
     classes, teachers = [kind for kind, _ in course.classes], [one for _, its in course.classes for one in its]
     labels = np.repeat(np.arange(len(classes)), [len(its) for _, its in course.classes])
     classifier = learn_classifier(teachers, labels, course.others, course.lists)
-    taught, folds = classifier.taught, np.array(list(map(fold_of, teachers)))
+    taught = classifier.taught
     lexicon = Lexicon.of(teachers, course.others)
     everything = chain(teachers, course.others, course.documents)
     sheet = Sheet(teachers, lexicon, sentences_elsewhere(teachers, everything, parse) if settings.retraining else {})
@@ -66,10 +66,8 @@ def learn(course: Course, settings: Wiki, parse: Parser, seed: int) -> Model:
         for slot, found in zip(slots, learn_predicates(sheet, [one.matches for one in slots], parse), strict=True):
             slot.attribute.predicates = found
     distances = _distances(classes, taught, labels, course.tree)
-    lenders = _lenders(
-        sheet, slots, np.where(distances <= settings.path_length, distances, np.inf), settings.path_length
-    )
-    school = _School(sheet, slots, labels, folds, taught, settings, seed)
+    lenders = _lenders(sheet, slots, distances, settings.path_length)
+    school = _School(sheet, slots, labels, taught, settings, seed)
     extractors: list[list[Extractor]] = [[] for _ in classes]
     lessons: list[list[Lesson]] = [[] for _ in classes]
     with (
@@ -123,7 +121,7 @@ def _lenders(sheet: Sheet, slots: Sequence[_Slot], distances: Floats, reach: int
     )
     for kind, ours in by_class.items() if reach else ():
         for other in np.argsort(distances[kind], kind="stable").tolist():
-            if other != kind and distances[kind, other] < np.inf and (theirs := by_class.get(other)):
+            if other != kind and distances[kind, other] <= reach and (theirs := by_class.get(other)):
                 wanted, offered = ([slots[at].attribute for at in its] for its in (ours, theirs))
                 for at, its in hierarchy.counterparts(wanted, offered, uses[ours], uses[theirs]):
                     if len(slots[ours[at]].matches) < ENOUGH:
@@ -133,16 +131,14 @@ def _lenders(sheet: Sheet, slots: Sequence[_Slot], distances: Floats, reach: int
 
 class _School:
     def __init__(
-        self,
-        sheet: Sheet,
-        slots: Sequence[_Slot],
-        labels: Ints,
-        folds: Ints,
-        taught: sparse.csr_array,
-        settings: Wiki,
-        seed: int,
+        self, sheet: Sheet, slots: Sequence[_Slot], labels: Ints, taught: sparse.csr_array, settings: Wiki, seed: int
     ) -> None:
-        self.sheet, self.slots, self.labels, self.folds = sheet, slots, labels, folds
+        self.sheet, self.slots, self.labels, self.folds = (
+            sheet,
+            slots,
+            labels,
+            np.array(list(map(fold_of, sheet.articles))),
+        )
         self.settings, self.seed = settings, seed
         self.likeness = np.vstack(
             [(taught[first : first + 500] @ taught.T).toarray() for first in range(0, len(labels), 500)]
