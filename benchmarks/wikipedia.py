@@ -54,6 +54,7 @@ class Scorer:
         accuracy = sum(classes.get(one["title"]) == one["class"] for one in answers) / len(answers)
         figures = {key: score[key] for key in ("f1", "precision", "recall", "best_f1", "calibration_error")}
         figures |= {"precision at 0.9": score["at_0.9"]["precision"], "class": accuracy}
+        figures["recall at precision 0.85"] = self.recall_at(0.85, answers, rows)
         figures["sparse recall at precision 0.8"] = self.recall_at(
             0.8, [one for one in answers if one["class"] in self.sparse], rows
         )

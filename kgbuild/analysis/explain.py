@@ -17,7 +17,7 @@ from kgbuild.schema.settings import Relation, Settings, plain_name, suggestion
 from kgbuild.store.connection import Store, query_text
 from kgbuild.text import entity_key
 
-MOST_SENTENCES = 10  # of one fact
+MOST_SENTENCES = 5  # of one fact
 MOST_FACTORS = 12  # of one variable; the rest are summed
 _MOST_JOINT = 200
 

@@ -57,13 +57,9 @@ def report_page(store: Store, name: str, judged: Sequence[Judged], method: str, 
 
 def _table(rows: Sequence[Fields]) -> str:
     def cell(value: object) -> str:
-        if isinstance(value, float):
-            return f"<td class=number>{value:.3f}"
-        return (
-            f"<td class=number>{value:,}"
-            if type(value) is int
-            else f"<td>{escape('–' if value is None else str(value))}"
-        )
+        if isinstance(value, str | bool):
+            return f"<td>{escape(str(value))}"
+        return f"<td class=number>{'–' if value is None else format(value, '.3f' if isinstance(value, float) else ',')}"
 
     if not rows:
         return "<p>None.</p>"

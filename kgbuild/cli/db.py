@@ -8,6 +8,7 @@ import typer
 
 from kgbuild.cli.context import opened, project_class
 from kgbuild.cli.output import say, say_fields, say_json
+from kgbuild.runtime.browser import first_sight, write_extras
 
 app = typer.Typer(no_args_is_help=True, help="Run the project's own Neo4j server.")
 
@@ -50,4 +51,7 @@ def open_browser(context: typer.Context) -> None:
     database.require_own("browse")
     address, login = database.start()["browser"], database.login()
     say_fields({"browser": address, "username": login.username, "password": login.password})
-    webbrowser.open(address)
+    say("For colours, captions and saved queries, drop these onto Browser:")
+    for file in write_extras(database.folder):
+        say(f"  {file}")
+    webbrowser.open(first_sight(address))

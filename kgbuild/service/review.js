@@ -5,7 +5,7 @@ const byId = (id) => document.getElementById(id);
 const state = { kind: "labels", queue: [], answered: [], skipped: new Set(), token: "", turn: Promise.resolve() };
 
 function make(tag, attributes = {}, ...children) {
-  const isDrawn = ["svg", "g", "line", "circle", "text", "title"].includes(tag);
+  const isDrawn = ["svg", "g", "line", "path", "circle", "text", "title"].includes(tag);
   const element = document.createElementNS(`http://www.w3.org/${isDrawn ? "2000/svg" : "1999/xhtml"}`, tag);
   for (const [name, value] of Object.entries(attributes)) {
     name === "onclick" ? element.addEventListener("click", value) : element.setAttribute(name, value);
@@ -116,6 +116,11 @@ function drawing(entity) {
   return make("svg", { viewBox: "-280 -165 560 330", role: "img", "aria-label": `The neighbours of ${entity.name}` },
     ...placed.map(({ other, x, y }) => make("line", { x2: x, y2: y, opacity: (other.fact.probability ?? 1) ** 2 })),
     ...placed.map(({ other, x, y }) => make("text", { x: 0.62 * x, y: 0.62 * y }, short(other.fact.relation.split(":").at(-1)))),
+    ...placed.map(({ other, x, y }) => {
+      const isInward = argumentsOf(other.fact)[0].id !== entity.id;
+      const turn = (Math.atan2(y, x) * 180) / Math.PI + 180 * isInward;
+      return make("path", { d: "M-5 -4L5 0L-5 4Z", transform: `translate(${0.87 * x} ${0.87 * y}) rotate(${turn})` });
+    }),
     ...placed.map(({ other, x, y }) => node(other, x, y, 7)),
     node(entity, 0, 0, 12));
 }
