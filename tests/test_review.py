@@ -76,5 +76,6 @@ def test_answers_overrule_infobox_values_and_teach_the_extractors(new_project):
     assert (
         project.explain("coast", title, its["coast"])["facts"][0]["candidates"][0]["figures"]["class"] == "lighthouse"
     )
+    assert project.explain("coast", title, "Atlantis")["lost"]["cause"].endswith(f"instead: {its['coast']}")
     project.infer(full=True)
     assert {row["articles"] for row in project.rows("classes") if row["class"] == "lighthouse"} == {41}

@@ -32,7 +32,8 @@ def test_a_wiki_teaches_its_missing_infoboxes_attributes_and_contradictions(new_
         new_project,
         {
             bare: text,
-            vessel: box("Fleet sidebar", dict.fromkeys("abcd", "x")) + about,
+            "Wordless": box("Infobox ship", {"builder": "x"}) + "...",
+            vessel: box("Fleet sidebar", dict.fromkeys("abcd", "x")) + about.replace("by [[", "by [[The yard|"),
             partial: box("Infobox lighthouse", {"coast": all_of["coast"], "designer": all_of["designer"]}) + more,
             wrong: box("Infobox lighthouse", true | {"first_lit": "2 June 1702", "height": "1 m"}) + story,
         },
@@ -62,6 +63,7 @@ def test_a_wiki_teaches_its_missing_infoboxes_attributes_and_contradictions(new_
     assert {one["object"] for one in project.entity(light(1)[0])["facts"]} == set(light(1)[2].values())
     assert values(project, "MATCH (s:Sentence) RETURN DISTINCT s.deps IS NULL ORDER BY s.deps IS NULL") == [False, True]
     assert project.check() == [] and project.links() == []
+    assert project.explain("builder", vessel, hers["builder"])["facts"][0]["object_id"] == "page:The yard"
 
     classes = {(row["class"], row["attribute"]): row for row in project.rows("classes")}
     assert (
@@ -89,8 +91,12 @@ def test_a_changed_page_is_read_alone_and_one_taken_back_leaves_nothing(new_proj
         project.ingest(write(project.folder, {"new.xml": dump({title: text.replace(its["height"], height)})}))
         assert ["infobox:height", height] in [[one.relation, one.names[1]] for one in project.infer().gained]
         assert infoboxes(project)[title, "lighthouse"]["height"] == {height}
+    project.ingest(
+        write(project.folder, {"odd.xml": dump({"Wordless": box("Infobox ship", {"builder": "x"}) + "..."})})
+    )
+    project.infer()
     assert project.check() == []
-    project.remove(title)
+    project.remove(title, "Wordless")
     project.infer()
     assert grounded(project) == before and values(project, "MATCH (p:Kgbuild) RETURN p.wiki_model") == model
 
@@ -120,7 +126,7 @@ def test_a_sparse_class_borrows_from_its_relatives(new_project):
         designer("hierarchy: other.csv")
 
 
-def test_a_dump_without_infoboxes_says_so(new_project, caplog):
+def test_a_wiki_with_nothing_to_teach(new_project, caplog):
     project = new_project("wikipedia")
     project.ingest(
         write(project.folder, {"a.xml": dump({"A": "Some text.", "B": ""})}),
@@ -128,6 +134,12 @@ def test_a_dump_without_infoboxes_says_so(new_project, caplog):
     )
     project.infer()
     assert "nothing to learn from" in caplog.text and infoboxes(project) == {}
+    texts = {"D": "...", "E": "so", "F": "!", "G": ""}
+    project.ingest(
+        write(project.folder, {"b.xml": dump({id: box("Infobox x", {"a": "b"}) + texts[id] for id in texts})})
+    )
+    project.infer()
+    assert [row["attribute"] for row in project.rows("classes")] == ["a"] and infoboxes(project, 0) == {}
 
 
 def test_links_are_proposed_once_past_redirects_and_by_their_context(new_project):

@@ -1,4 +1,4 @@
-// Stores rows of a file, as Label, Verdict, KnownFact, Alias or SavedWeight nodes.
+// Stores rows of a file, as Label, InfoboxVerdict, KnownFact, Alias or SavedWeight nodes.
 MATCH (source:Source {id: $file})
 UNWIND $rows AS row
 CREATE (node:$(row[0]))-[:FROM_SOURCE]->(source)

@@ -1,7 +1,7 @@
 // Marks the documents that some labels or aliases bear on.
 MATCH (row) WHERE elementId(row) IN $nodes
 CALL (row) {
-  MATCH (row:Label|Verdict), (document:Document {id: row.doc})
+  MATCH (row:Label|InfoboxVerdict), (document:Document {id: row.doc})
   SET document:Pending
 }
 CALL (row) {

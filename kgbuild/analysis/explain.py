@@ -28,13 +28,21 @@ def explain(store: Store, settings: Settings, relation: str, names: Sequence[str
     if len(names) != len(own.roles):
         raise KgbuildError(f"{relation} has {len(own.roles)} arguments: {', '.join(own.roles)}. Name each.")
     entities = [_entities(store, name) for name in names]
+    # An infobox's value may link to a page of another name.
+    values = (
+        store.mapping("explain/values", ids=entities[0], relation=relation) if relation.startswith("infobox:") else None
+    )
+    entities[-1] += (id for value, id in (values or {}).items() if entity_key(value) == entity_key(names[-1]))
     ids = {fact_id(relation, own.roles, own.symmetric, list(ends)) for ends in product(*entities)}
     facts = [
         _described(store, fact_row(row))
         for row in store.stream(query_text("explain/facts", "publish/fact_rows"), {"ids": list(ids)})
     ]
     answer: Fields = {"relation": relation, "arguments": list(names), "facts": facts, "lost": None}
-    if not facts:
+    if not facts and values is not None:
+        cause = f"no extractor gives this value a probability of 0.1. Found instead: {', '.join(values) or 'nothing'}"
+        answer["lost"] = {"stage": "no candidate", "cause": cause, "sentences": []}
+    elif not facts:
         answer["lost"] = _loss(store, own, names, entities)
     elif facts[0]["probability"] < settings.publish_at:
         cause = f"its probability is {facts[0]['probability']:.2f}, and facts are published from {settings.publish_at}"

@@ -141,7 +141,7 @@ def _weight(row: Fields, _: Settings) -> dict[str, Any]:
 KINDS = {
     "labels": Kind("Label", ("doc", "relation"), _label),
     "links": Kind("Label", ("doc", "span", "entity"), _link),
-    "infoboxes": Kind("Verdict", ("title", "attribute", "value"), _verdict),
+    "infoboxes": Kind("InfoboxVerdict", ("title", "attribute", "value"), _verdict),
     "entities": Kind(None, ("id", "name"), lambda row, _: entity_row(row)),
     "facts": Kind(None, ("relation",), _fact),
     "aliases": Kind(None, ("entity", "alias"), _alias),

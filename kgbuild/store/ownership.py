@@ -11,7 +11,7 @@ OLDEST_SERVER = (5, 26)
 LABELS = (
     "Document Sentence Mention Entity Candidate Fact Variable Factor Features Weight Vote Rule Label KnownFact "
     "Alias SavedWeight Source Change Pending Stale Snapshot SourcePage LoadedEntity LinkDecision "
-    "LinkModel DueName Retied WikiPage WikiModel Untaught Verdict"
+    "LinkModel DueName Retied WikiPage WikiModel Untaught InfoboxVerdict"
 ).split()
 _ELSEWHERE = "Name an empty database in NEO4J_DATABASE, or unset NEO4J_URI to use the project's own server."
 

@@ -94,11 +94,8 @@ def gather(sheet: Sheet, reading: Reading, precedents: Precedents, likeness: Flo
     of = sheet.value_of[phrases] + np.repeat(shifts, np.diff(sheet.phrase_starts)[articles])
     best, total = _highest(of, reading.phrases, len(values)), np.bincount(of, reading.phrases, len(values))
     keys, is_key = _find(precedents.keys, sheet.hashes[values])
-    named, stated, (votes, nearest) = (
-        precedents.named[keys] * is_key,
-        precedents.stated[keys] * is_key,
-        _votes(precedents, likeness),
-    )
+    named, stated = precedents.named[keys] * is_key, precedents.stated[keys] * is_key
+    votes, nearest = _votes(precedents, likeness)
     vote = np.zeros(len(values))
     vote[is_key] = votes.toarray()[owners[is_key], keys[is_key]]
     promise = best + 0.1 * (vote + stated / (named + 3))

@@ -140,34 +140,18 @@ def _proposals(
     linker: _Linker, article: Article, worth: Mapping[_Phrase, float], linked: set[str], minimum: float, seed: int
 ) -> list[Fields]:
     """A page is linked once, and links do not overlap."""
-    options = []
-    for name, weighed in (
-        pair for one in linker.choices(article, list(worth)) for pair in zip(one.names, one.weighed(seed), strict=True)
-    ):
-        best = max(weighed[:-1], key=lambda one: one.probability)
-        options.append(
-            (
-                name.mentions[0],
-                best.option.entity,
-                best.probability / (sum(one.probability for one in weighed[:-1]) or 1),
-            )
-        )
-    ranked = sorted(
-        ((share * its, one, to) for (one, to, share), its in zip(options, worth.values(), strict=True)),
-        key=lambda one: -one[0],
-    )
-    rows, linked, is_taken = [], linked | {article.id}, np.zeros(len(article.text), bool)
-    for probability, mention, target in ranked:
-        if probability >= minimum and target not in linked and not is_taken[mention.start : mention.end].any():
+    choices = linker.choices(article, list(worth))
+    named, options = (pair for one in choices for pair in zip(one.names, one.weighed(seed), strict=True)), []
+    for (name, (*pages, _nil)), its_worth in zip(named, worth.values(), strict=True):
+        best, total = max(pages, key=lambda one: one.probability), sum(one.probability for one in pages)
+        options.append((its_worth * best.probability / (total or 1), name.mentions[0], best.option.entity))
+    rows, linked, is_taken = list[Fields](), linked | {article.id}, np.zeros(len(article.text), bool)
+    for probability, mention, target in sorted(options, key=lambda one: -one[0]):
+        place = slice(mention.start, mention.end)
+        if probability >= minimum and target not in linked and not is_taken[place].any():
             linked.add(target)
-            is_taken[mention.start : mention.end] = True
-            about = {"title": article.id, "text": article.text[mention.start : mention.end], "target": target}
-            rows.append(
-                about
-                | {
-                    "probability": round(probability, 3),
-                    "span": [mention.start, mention.end],
-                    "sentence": mention.sentence.text,
-                }
-            )
+            is_taken[place] = True
+            about = {"title": article.id, "text": article.text[place], "target": target}
+            source = {"span": [mention.start, mention.end], "sentence": mention.sentence.text}
+            rows.append({**about, "probability": round(probability, 3), **source})
     return sorted(rows, key=lambda row: row["span"])

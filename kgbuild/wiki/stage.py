@@ -91,10 +91,8 @@ def derive(
         ends = list(_arguments(finding, model))
         mentions |= {argument.id: row for argument, row in ends}
         name, given = finding.attribute.name, finding.attribute.value_in(finding.article)
-        relation, verdict = (
-            PREFIX + plain_name(name).replace(":", "_"),
-            verdicts.of(finding.article.id, name, finding.value),
-        )
+        relation = PREFIX + plain_name(name).replace(":", "_")
+        verdict = verdicts.of(finding.article.id, name, finding.value)
         id, row = candidate_row(relation, ["subject", "object"], False, [argument for argument, _ in ends])
         own = {
             **{"title": finding.article.id, "class": finding.kind.name, "template": finding.kind.templates[0]},
@@ -144,9 +142,6 @@ def _reconcile(
         with store.transaction():
             store.write("corpus/write_entities", (entities[key] for key in sorted(entities)))
             nodes = store.mapping("wiki/add_mentions", rows=[[one["sentence"], one["mention"]] for one in needed])
-            add(
-                store,
-                "candidates",
-                {key: wanted[key] | {"mentions": [nodes[id] for id in wanted[key]["mentions"]]} for key in batch},
-            )
+            rows = {key: wanted[key] | {"mentions": [nodes[id] for id in wanted[key]["mentions"]]} for key in batch}
+            add(store, "candidates", rows)
     cascade.retract(store, [edge for key, edge in stored.items() if key not in wanted])
