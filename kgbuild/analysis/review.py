@@ -32,9 +32,9 @@ def pieces(text: str, spans: Sequence[Sequence[int]]) -> list[str]:
 
 def questions(store: Store, settings: Settings, kind: str, most: int) -> list[Fields]:
     """Each has its `answers`, the first of which accepts the claim. An answer's `row` is what `answer` takes."""
-    unlinked = [type for type in settings.mentions if not settings.links(type)]
     rows = store.stream(
-        query_text(QUEUES[_checked(kind)]), {"most": most, "relations": list(settings.relations), "unlinked": unlinked}
+        query_text(QUEUES[_checked(kind)]),
+        {"most": most, "relations": list(settings.relations), "unlinked": settings.unlinked_types},
     )
     return [
         {name: row[name] for name in ("doc", "claim", "probability")}

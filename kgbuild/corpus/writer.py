@@ -77,8 +77,8 @@ class Writer:
                 {"sentence": sentence_properties(document, sentence), "mentions": its}
                 for sentence, its in zip(sentences, mentions, strict=True)
             ]
-            labels = {"page": MARKUP in document.metadata}
-            rows.append({"document": document_properties(document, **own), "sentences": parts, **labels})
+            is_page = MARKUP in document.metadata
+            rows.append({"document": document_properties(document, **own), "sentences": parts, "page": is_page})
         with store.transaction():
             store.run("corpus/note_settings", settings=self.checksum)
             if replaced := store.column("corpus/sentence_nodes", ids=ids):

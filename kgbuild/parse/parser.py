@@ -150,19 +150,11 @@ def _annotate(nlp: "Language", sentences: list[Sentence]) -> None:
         return Doc(nlp.vocab, sentence.tokens, sent_starts=starts)
 
     for sentence, doc in zip(sentences, nlp.pipe(map(as_doc, sentences), batch_size=96), strict=True):
-        root = next(token.i for token in doc if token.head.i == token.i)
-        sentence.lemmas, sentence.pos, sentence.tags, sentence.deps, sentence.heads, sentence.ner = (
-            [],
-            [],
-            [],
-            [],
-            [],
-            [],
-        )
-        for token in doc:
-            sentence.lemmas.append(token.lemma_ or token.text)
-            sentence.pos.append(token.pos_)
-            sentence.tags.append(token.tag_)
-            sentence.deps.append(token.dep_)
-            sentence.heads.append(root if token.head.i == token.i else token.head.i)
-            sentence.ner.append(f"{token.ent_iob_}-{token.ent_type_}" if token.ent_type else "")
+        tokens = list(doc)
+        root = next(token.i for token in tokens if token.head.i == token.i)
+        sentence.lemmas = [token.lemma_ or token.text for token in tokens]
+        sentence.pos = [token.pos_ for token in tokens]
+        sentence.tags = [token.tag_ for token in tokens]
+        sentence.deps = [token.dep_ for token in tokens]
+        sentence.heads = [root if token.head.i == token.i else token.head.i for token in tokens]
+        sentence.ner = [f"{token.ent_iob_}-{token.ent_type_}" if token.ent_type else "" for token in tokens]

@@ -52,8 +52,7 @@ def _mentions(store: Store, _: Settings, minimum: float) -> Iterator[Fields]:
 
 
 def _links(store: Store, settings: Settings, minimum: float) -> Iterator[Fields]:
-    unlinked = [type for type in settings.mentions if not settings.links(type)]
-    for row in store.stream(query_text("publish/links"), {"minimum": minimum, "unlinked": unlinked}):
+    for row in store.stream(query_text("publish/links"), {"minimum": minimum, "unlinked": settings.unlinked_types}):
         yield row | {"probability": round(row["probability"], 6)}
 
 

@@ -141,6 +141,10 @@ class Settings(_Section):
         labels = {label.upper() for label in options.entities}
         return bool(labels - _VALUES or options.dictionary or options.terms or not (labels or options.patterns))
 
+    @property
+    def unlinked_types(self) -> list[str]:
+        return [type for type in self.mentions if not self.links(type)]
+
     def kind_of(self, type: str) -> str | None:
         """ "person" or "organization", by the type's name or by the recogniser's labels that it takes."""
         labels = self.mentions[type].entities

@@ -13,7 +13,7 @@ from typing import Any
 import httpx
 
 from kgbuild.corpus.ingest import ingest
-from kgbuild.errors import KgbuildError, NotFound
+from kgbuild.errors import KgbuildError
 from kgbuild.knowledge.terms import quoted
 from kgbuild.plugin import Query
 from kgbuild.progress import batches, progress_bar
@@ -23,7 +23,7 @@ from kgbuild.schema.plugins import PluginFunction
 from kgbuild.schema.settings import Wiki, suggestion
 from kgbuild.store.connection import Store
 from kgbuild.web.fetch import Fetcher, Refused
-from kgbuild.wiki.articles import Article, read_articles
+from kgbuild.wiki.articles import Article, read_articles, require_titles
 from kgbuild.wiki.model import Model
 from kgbuild.wiki.stage import current_model
 
@@ -49,8 +49,7 @@ def search(store: Store, schema: Schema, settings: Wiki, titles: Sequence[str]) 
     if not (model := current_model(store)):
         raise KgbuildError("There are no extractors to search for. Ingest a MediaWiki dump that has infoboxes.")
     pages = store.column("web/articles")
-    if missing := sorted(set(titles) - set(pages)):
-        raise NotFound(f"There is no article '{missing[0]}'. `kgbuild query documents` lists the titles.")
+    require_titles(sorted(titles), set(pages))
     searcher, ids = _Searcher(store, schema, settings, plugins[settings.search]), sorted(set(titles)) or pages
     with progress_bar("Searching", len(ids)) as advance:
         for batch in batches(read_articles(store, ids), 100):

@@ -3,12 +3,13 @@
 import json
 import re
 import sys
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
 from kgbuild.corpus.nodes import as_sentence
+from kgbuild.errors import NotFound
 from kgbuild.progress import batches
 from kgbuild.read.documents import MARKUP
 from kgbuild.read.wikitext import Markup
@@ -66,6 +67,11 @@ def read_pages(store: Store, with_text: bool = False) -> list[Article]:
     return sorted(
         (Article(id, text, language, markup_of(its)) for id, text, language, its in rows), key=lambda one: one.id
     )
+
+
+def require_titles(wanted: Iterable[str], known: Container[str]) -> None:
+    if missing := [title for title in wanted if title not in known]:
+        raise NotFound(f"There is no article '{missing[0]}'. `kgbuild query documents` lists the titles.")
 
 
 def redirects_among(pages: Sequence[Article], kind: str = "redirect") -> dict[str, str]:

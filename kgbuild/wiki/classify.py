@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
@@ -12,7 +13,7 @@ from scipy.special import expit, log_softmax, softmax
 
 from kgbuild.inference.arrays import Floats, Ints, starts_of
 from kgbuild.wiki.articles import Article
-from kgbuild.wiki.hashing import hashed, hashes
+from kgbuild.wiki.hashing import find, hashed, hashes
 
 FOLDS = 3
 _TEMPERATURES = [2.0, 2.5, 3.0, 3.5, 4.0, 5.0, 6.0, 8.0]
@@ -66,15 +67,15 @@ class Vocabulary:
             {part: self._weighed(terms) for part, terms in enumerate(_terms(one, self.lists)) if len(terms)}
             for one in articles
         ]
-        return [
-            self._matrix([{part: its[part] for part in view if part in its} for its in weighed])
-            for view in views or [_WHOLE]
-        ]
+        return [self._matrix([{part: its[part] for part in view if part in its} for its in weighed]) for view in views]
+
+    @cached_property
+    def _unknown_rarity(self) -> float:
+        return float(self.rarities.mean() / 2)
 
     def _weighed(self, terms: Ints) -> tuple[Ints, Floats]:
-        places = np.minimum(np.searchsorted(self.terms, terms), len(self.terms) - 1)
-        known = self.terms[places] == terms
-        weights = np.where(known, self.rarities[places], self.rarities.mean() / 2)
+        places, known = find(self.terms, terms)
+        weights = np.where(known, self.rarities[places], self._unknown_rarity)
         return places[known], weights[known] / np.linalg.norm(weights)
 
     def _matrix(self, rows: Sequence[Mapping[int, tuple[Ints, Floats]]]) -> sparse.csr_array:

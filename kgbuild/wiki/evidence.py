@@ -7,9 +7,10 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from kgbuild.inference.arrays import Flags, Floats, Ints, starts_of
+from kgbuild.inference.arrays import Floats, Ints, starts_of
 from kgbuild.inference.segments import runs
 from kgbuild.wiki.extractors import Reading
+from kgbuild.wiki.hashing import find
 from kgbuild.wiki.phrases import Kind
 from kgbuild.wiki.sheet import Sheet
 
@@ -37,7 +38,7 @@ class Precedents:
         holders = np.repeat(np.arange(len(teachers)), list(map(len, values)))
         written = sheet.hashes[runs(sheet.value_starts, teachers)]
         writers = np.repeat(np.arange(len(teachers)), np.diff(sheet.value_starts)[teachers])
-        places, is_key = _find(keys, written)
+        places, is_key = find(keys, written)
         is_stated = np.isin(writers[is_key] * len(keys) + places[is_key], holders * len(keys) + held[1:])
         counts = (np.bincount(places[is_key], weights, len(keys)).astype(np.float32) for weights in (None, is_stated))
         return Precedents(teachers, keys, holders, held[1:], *counts)
@@ -50,11 +51,6 @@ class Evidence(NamedTuple):
     values: Ints
     phrases: Ints  # that states it best
     figures: Floats
-
-
-def _find(keys: Ints, wanted: Ints) -> tuple[Ints, Flags]:
-    places = np.minimum(np.searchsorted(keys, wanted), len(keys) - 1)
-    return places, keys[places] == wanted
 
 
 def _logit(probabilities: Floats) -> Floats:
@@ -93,7 +89,7 @@ def gather(sheet: Sheet, reading: Reading, precedents: Precedents, likeness: Flo
     shifts = starts_of(np.diff(sheet.value_starts)[articles])[:-1] - sheet.value_starts[articles]
     of = sheet.value_of[phrases] + np.repeat(shifts, np.diff(sheet.phrase_starts)[articles])
     best, total = _highest(of, reading.phrases, len(values)), np.bincount(of, reading.phrases, len(values))
-    keys, is_key = _find(precedents.keys, sheet.hashes[values])
+    keys, is_key = find(precedents.keys, sheet.hashes[values])
     named, stated = precedents.named[keys] * is_key, precedents.stated[keys] * is_key
     votes, nearest = _votes(precedents, likeness)
     vote = np.zeros(len(values))

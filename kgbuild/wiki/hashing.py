@@ -21,6 +21,12 @@ def hashes(texts: Iterable[str]) -> Ints:
     return np.fromiter(map(hashed, texts), np.int64)
 
 
+def find(keys: Ints, wanted: Ints) -> tuple[Ints, Flags]:
+    """Where each wanted hash is among some sorted ones, and whether it is."""
+    places = np.minimum(np.searchsorted(keys, wanted), len(keys) - 1)
+    return places, keys[places] == wanted
+
+
 def mixed(*parts: Ints | Flags | int) -> Ints:
     value = np.zeros(1, np.uint64)
     for part in parts:

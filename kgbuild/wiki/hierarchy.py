@@ -68,7 +68,7 @@ def counterparts(
     }
     yield from named.items()
     likeness = (our_use @ their_use.T).toarray()
-    for at in (at for at in range(len(ours)) if at not in named and theirs):
+    for at in (at for at in range(len(ours)) if at not in named):
         its = int(likeness[at].argmax())
         if likeness[at, its] >= _SAME_USE and likeness[:, its].argmax() == at:
             yield at, its

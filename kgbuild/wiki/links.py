@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kgbuild.errors import KgbuildError, NotFound
+from kgbuild.errors import KgbuildError
 from kgbuild.knowledge.catalogue import Catalogue
 from kgbuild.knowledge.terms import term_of
 from kgbuild.link.cards import Card
@@ -20,7 +20,7 @@ from kgbuild.progress import batches, progress_bar
 from kgbuild.read.tables import Fields
 from kgbuild.store.connection import Store
 from kgbuild.wiki.anchors import Anchors, anchor_key, targets_of
-from kgbuild.wiki.articles import Article, read_articles, read_pages, redirects_among, resolved
+from kgbuild.wiki.articles import Article, read_articles, read_pages, redirects_among, require_titles, resolved
 from kgbuild.wiki.hashing import hashed
 from kgbuild.wiki.weighing import Weigher, fit_weigher
 
@@ -66,8 +66,7 @@ def propose_links(store: Store, seed: int, minimum: float, titles: Sequence[str]
     """For all articles unless some are named. It learns from the wiki's links each time, and stores nothing."""
     pages = read_pages(store, with_text=True)
     articles = {one.id: one for one in pages if one.markup.kind == "article"}
-    if missing := [title for title in titles or () if title not in articles]:
-        raise NotFound(f"There is no article '{missing[0]}'. `kgbuild query documents` lists the titles.")
+    require_titles(titles or (), articles)
     anchors = Anchors(pages, redirects_among(pages))
     linked = [one for one in articles.values() if len(one.markup.links) >= _FEWEST_LINKS]
     # A teacher's own links must not be among the counts that it is judged by.

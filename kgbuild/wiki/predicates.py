@@ -117,4 +117,4 @@ def pattern_of(predicates: Sequence[str]) -> re.Pattern[str]:
         r"\s(?:\w+\s){0,2}?".join(re.escape(word[:-1]) + r"\w*" if len(word) > 4 else re.escape(word) for word in words)
         for words in (one.split("_") for one in predicates)
     ]
-    return re.compile(rf"\b(?:{'|'.join(phrases)})\b" if phrases else "(?!)")
+    return re.compile(rf"\b(?:{'|'.join(phrases)})\b")

@@ -40,12 +40,12 @@ def fill_infoboxes(store: Store, schema: Schema, grounder: Grounder, full: bool)
         return
     _learn_if_due(store, schema, full)
     grounder.done([INFOBOXES])
-    model, everything = current_model(store), not store.state().get("wiki_applied")
+    everything = not store.state().get("wiki_applied")
     ids, verdicts = store.column("wiki/all_due" if everything else "wiki/pending_due"), Verdicts(store)
     with progress_bar("Reading articles", len(ids)) as advance:
         for batch in batches(ids, _AT_ONCE):
             articles = list(read_articles(store, batch, with_hits=True, with_nodes=True))
-            _reconcile(grounder, articles, *derive(model, articles, verdicts))
+            _reconcile(grounder, articles, *derive(current_model(store), articles, verdicts))
             advance(len(batch))
     if everything:
         store.remember(wiki_applied=True)
