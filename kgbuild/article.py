@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from kgbuild.corpus.nodes import Properties, home_of, sentence_properties, with_mentions
 from kgbuild.corpus.writer import Writer
+from kgbuild.encode import stage as encoder
 from kgbuild.errors import KgbuildError
 from kgbuild.grammar.statements import WAYS
 from kgbuild.ground.derived import fact_id
@@ -37,6 +38,8 @@ def extract(store: Store, schema: Schema, document: Document, minimum: float) ->
     if writer.language(document) not in settings.models:
         raise KgbuildError(f"There is no spaCy model for the language '{document.language}'.")
     ((_, parsed),) = next(parse_in_batches([writer.job(document, [])]))
+    if settings.encoder:
+        encoder.read(store, writer, schema, [(document, parsed)])
     parts = zip(
         (sentence_properties(document, one) for one in parsed), writer.mentions([(document, parsed)])[0], strict=True
     )

@@ -1,8 +1,10 @@
 """The stages of `infer`, in order."""
 
 from collections.abc import Mapping
+from functools import partial
 
 from kgbuild.corpus.ingest import refresh
+from kgbuild.encode import stage as encoder
 from kgbuild.ground.grounder import Grounder, report_unused_labels
 from kgbuild.knowledge import ranks
 from kgbuild.knowledge.population import populate
@@ -27,6 +29,7 @@ def is_current(store: Store, schema: Schema) -> bool:
 def infer(store: Store, schema: Schema, full: bool) -> Changes:
     if not full and is_current(store, schema):
         return Changes()
+    encoder.require_installed(schema)
     loaded = versions(store)
     grounder = Grounder(store, schema, loaded.get("knowledge"), full)
     store.remember(dirty=True)
@@ -38,6 +41,11 @@ def infer(store: Store, schema: Schema, full: bool) -> Changes:
         from kgbuild.wiki.stage import fill_infoboxes  # slow to import
 
         fill_infoboxes(store, schema, grounder, full)
+    if encoder.train_if_due(
+        store, schema, _supervision(grounder, loaded), full, partial(_round, store, schema, grounder, loaded, full)
+    ):
+        grounder = Grounder(store, schema, loaded.get("knowledge"))
+    encoder.read_due(store, schema)
     # New facts bear on the links of other documents, so the order of arrival matters little. One more round is enough.
     if revisit(store, _round(store, schema, grounder, loaded, full)):
         _round(store, schema, Grounder(store, schema, loaded.get("knowledge")), loaded, False)
@@ -47,6 +55,10 @@ def infer(store: Store, schema: Schema, full: bool) -> Changes:
     with store.transaction():
         store.remember(dirty=False, schema=schema.checksum())
         return take_changes(store)
+
+
+def _supervision(grounder: Grounder, loaded: Mapping[str, str]) -> str:
+    return digest(grounder.checksum_of("features", "supervision"), loaded.get("model"))
 
 
 def _rank(store: Store) -> None:
@@ -60,7 +72,7 @@ def _round(
 ) -> list[tuple[str, str]]:
     link(store, schema.settings, loaded, full)
     grounder.ground()
-    score(store, schema, digest(grounder.checksum_of("features", "supervision"), loaded.get("model")), full)
+    score(store, schema, _supervision(grounder, loaded), full)
     weigh_rules(store, schema, grounder.checksum_of("inference"))
     store.run("learn/drop_snapshots", all=full)
     infer_readings(store, schema.settings.seed)

@@ -1,18 +1,27 @@
 """The public plugin API. A plugin is a file in a project's plugins/ folder whose functions carry these decorators."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple, TypeVar
+from pathlib import Path
+from typing import Any, Literal, NamedTuple, Protocol, TypeVar
 
 from kgbuild.grammar.clauses import is_asserted
-from kgbuild.text import Candidate, Mention, Sentence, name_key
+from kgbuild.grammar.referents import coreferents
+from kgbuild.text import Candidate, Claim, Mention, Run, Sentence, name_key
 
 __all__ = [
     "Candidate",
+    "Claim",
+    "Lesson",
     "Mention",
     "Query",
+    "Reader",
+    "Run",
     "Sentence",
+    "Task",
     "Vote",
+    "coreferents",
+    "encoder",
     "features",
     "is_asserted",
     "mentions",
@@ -43,9 +52,35 @@ class Query(NamedTuple):
     get_json: Callable[[str, Mapping[str, str]], Any]  # by an address and parameters, within the limits of fetching
 
 
+class Task(NamedTuple):
+    """What an encoder is made for."""
+
+    model: str | None  # as named in kgbuild.yaml
+    languages: list[str]
+    arities: dict[str, int]  # of each relation: 1 or 2
+    symmetric: list[str]
+    seed: int
+    folder: Path  # for what it has learned
+    floor: float  # less likely claims are not used
+
+
+class Lesson(NamedTuple):
+    sentence: Sentence
+    claims: list[Claim]
+    complete: dict[str, list[Run]]  # for a relation, where all that is true of it is among the claims
+
+
+class Reader(Protocol):
+    def learn(self, lessons: Sequence[Lesson], advance: Callable[[float], None]) -> None:
+        """Writes into the task's folder, and reports each share of the work that is done."""
+
+    def read(self, sentences: Sequence[Sentence]) -> list[list[Claim]]:
+        """Each one's claims: about its mentions, and about runs that should be mentions."""
+
+
 @dataclass(frozen=True)
 class Hook:
-    kind: Literal["mentions", "features", "supervision", "search"]
+    kind: Literal["mentions", "features", "supervision", "search", "encoder"]
     targets: tuple[str, ...]  # a mention type, relations, or a search's name
     accuracy: float = DEFAULT_ACCURACY
 
@@ -53,6 +88,7 @@ class Hook:
 _Finder = TypeVar("_Finder", bound=Callable[[Sentence], Iterable[tuple[int, int] | tuple[int, int, str]]])
 _Features = TypeVar("_Features", bound=Callable[[Candidate], Iterable[str]])
 _Search = TypeVar("_Search", bound=Callable[[Query], Iterable[str]])
+_Encoder = TypeVar("_Encoder", bound=Callable[[Task], Reader])
 _Labeller = TypeVar("_Labeller", bound=Callable[[Candidate], bool | Vote | None])
 
 
@@ -76,6 +112,11 @@ def supervision(relation: str, accuracy: float = DEFAULT_ACCURACY) -> Callable[[
 def search(name: str) -> Callable[[_Search], _Search]:
     """The function gives the addresses of pages, or the ids of stored documents, the best first."""
     return _marker(Hook("search", (name,)))
+
+
+def encoder() -> Callable[[_Encoder], _Encoder]:
+    """The class or function makes a Reader for a Task. One in a project takes the place of the shipped one."""
+    return _marker(Hook("encoder", ()))
 
 
 def _marker(hook: Hook) -> Callable[[Any], Any]:

@@ -13,7 +13,7 @@ _Item = TypeVar("_Item")
 
 
 @contextmanager
-def progress_bar(title: str, total: int | None = None) -> Iterator[Callable[[int], None]]:
+def progress_bar(title: str, total: int | None = None) -> Iterator[Callable[[float], None]]:
     """Gives a function that advances the bar. It is drawn only on a terminal, and only where messages are shown."""
     if not (log.isEnabledFor(logging.INFO) and sys.stderr.isatty()):
         yield lambda _: None

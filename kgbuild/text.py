@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 LONGEST_NAME = 300  # characters that count; Neo4j cannot index a key of over 8 kB
 _SEPARATORS = re.compile(r"[^\w+#&$€£%@]+")
@@ -55,6 +56,17 @@ def _blanks(size: int) -> tuple[list[str], list[int]]:
     return [""] * size, [0] * size
 
 
+Run = tuple[int, int]  # a first token and a stop token
+
+
+class Claim(NamedTuple):
+    """That some runs of a sentence's tokens stand in a relation."""
+
+    relation: str
+    arguments: tuple[Run, ...]
+    probability: float
+
+
 @dataclass(eq=False)
 class Sentence:
     """Lists hold one item a token."""
@@ -71,6 +83,7 @@ class Sentence:
     heads: list[int]  # the root is its own head
     ner: list[str]  # such as B-PERSON and I-PERSON; empty outside a named entity
     mentions: list["Mention"] = field(default_factory=list, repr=False)
+    claims: list[Claim] | None = field(default=None, repr=False)  # the encoder's, if there is one
 
     @staticmethod
     def unparsed(start: int, text: str, language: str, tokens: list[str], offsets: list[int]) -> "Sentence":

@@ -38,6 +38,37 @@ def test_one_sentence_is_enough_and_does_not_make_a_fact_certain(new_project, sc
     assert list(found) == [("spouse", "Barack Obama", "Michelle Obama")] and max(found.values()) < 0.96
 
 
+def test_the_general_schema_follows_lists_appositions_and_pronouns(new_project):
+    texts = (
+        "John Carter (3 May 1901 – 4 June 1980) was an American lawyer who lived in Boston and Chicago.",
+        "Mary Stone, the founder and CEO of Google, studied at Harvard University and Yale University.",
+        "Paul Green and his wife Susan live in Denver with their children, Peter and Laura.",
+    )
+    assert set(facts(built(new_project("general"), *texts))) >= {
+        ("date_of_birth", "John Carter", "3 May 1901"),
+        ("date_of_death", "John Carter", "4 June 1980"),
+        ("place_of_residence", "John Carter", "Chicago"),
+        ("ceo", "Google", "Mary Stone"),
+        ("founded_by", "Google", "Mary Stone"),
+        ("educated_at", "Mary Stone", "Yale University"),
+        ("place_of_residence", "Susan", "Denver"),
+        ("child_of", "Laura", "Paul Green"),
+    }
+
+
+def test_the_general_schema_takes_no_denial_wish_or_rumour_for_a_fact(new_project):
+    texts = (
+        "Tim Cook is not the CEO of Google.",
+        "Barack Obama never lived in Paris.",
+        "Angela Merkel reportedly works for Siemens.",
+        "Jeff Dean hopes to join Microsoft.",
+        "If Stephen King moves to Texas, prices will rise.",
+        "Was Amazon founded by Bill Gates?",
+        "Larry Page went on to found Google.",
+    )
+    assert list(facts(built(new_project("general"), *texts))) == [("founded_by", "Google", "Larry Page")]
+
+
 def test_a_denial_is_no_fact(new_project):
     assert not facts(built(new_project("spouses"), "Barack Obama never married Angela Merkel."))
 

@@ -7,8 +7,9 @@ from typing import Any, NamedTuple
 
 from kgbuild.errors import KgbuildError
 from kgbuild.ground.labels import NO_CANDIDATE, Labelled, verdicts_of
-from kgbuild.learn.examples import read_examples
+from kgbuild.learn.examples import is_held_out, read_examples
 from kgbuild.learn.odds import sigmoid
+from kgbuild.learn.scoring import part_of, stored_weights
 from kgbuild.load.anchors import Span, anchors_of, located
 from kgbuild.progress import batches, log
 from kgbuild.schema.settings import Settings
@@ -31,13 +32,18 @@ def judge_loaded(store: Store, settings: Settings) -> list[Judged]:
     """By cross-validation: each third of the labelled documents is scored by weights learned from the others."""
     from kgbuild.learn.training import from_labels  # slow to import
 
-    stored = store.mapping("learn/all_weights")
+    stored, docs = stored_weights(store), store.column("evaluate/labelled_documents")
+    if has_encoder := store.state().get("encoder"):
+        log.info("Only the eighth of the documents that the encoder was not taught from is scored.")
+        docs = list(filter(is_held_out, docs))
     probabilities: dict[str, float] = {}
     for relation, examples in read_examples(store, store.column("evaluate/labelled")).items():
-        if relation in settings.relations:
-            start, prior = ({row[0]: row[part] for row in stored.get(relation, ()) if row[part]} for part in (1, 2))
+        if has_encoder:
+            probabilities |= {one.id: sigmoid(one.scores[1] or 0.0) for one in examples}
+        elif relation in settings.relations:
+            start, prior = (part_of(stored.get(relation, {}), part) for part in (0, 1))
             probabilities |= {id: sigmoid(score) for id, score in from_labels(examples, prior, start)[1].items()}
-    return list(_judged(store, settings, store.column("evaluate/labelled_documents"), None, probabilities))
+    return list(_judged(store, settings, docs, None, probabilities))
 
 
 def judge_given(store: Store, settings: Settings, labels: Sequence[Mapping[str, Any]]) -> list[Judged]:

@@ -12,7 +12,7 @@ from kgbuild.read.dates import date_of
 from kgbuild.read.documents import Document
 from kgbuild.resources import digest
 from kgbuild.store.connection import Store
-from kgbuild.text import Mention, Sentence, entity_key, name_key
+from kgbuild.text import Claim, Mention, Sentence, entity_key, name_key
 
 Properties = dict[str, Any]
 
@@ -43,7 +43,12 @@ def document_properties(document: Document, **own: str) -> Properties:
         if re.fullmatch(r"\w{1,100}", key) and not re.search("[\ud800-\udfff]", str(value))
     }
     read = {"id": document.id, "text": document.text, "file": document.file, "source": document.source}
-    derived = {"dated": stored_date(document.id, document.metadata), "linked": None, "details": document.details()}
+    derived = {
+        "dated": stored_date(document.id, document.metadata),
+        "linked": None,
+        "encodedBy": None,
+        "details": document.details(),
+    }
     return metadata | read | derived | {"checksum": document.checksum(), **own}
 
 
@@ -69,8 +74,13 @@ def sentence_properties(document: Document, sentence: Sentence) -> Properties:
         "text": sentence.text,
         "page": bisect_right(document.page_starts, sentence.start) or None,
         "wording": wording_of(sentence),
+        "claims": claims_property(sentence),
         **{name: getattr(sentence, name) for name in _TOKEN_LISTS[: None if sentence.is_parsed else 2]},
     }
+
+
+def claims_property(sentence: Sentence) -> str | None:
+    return json.dumps(sentence.claims, separators=(",", ":")) if sentence.claims else None
 
 
 def mention_properties(doc: str, mention: Mention, aliases: Mapping[str, str]) -> Properties:
@@ -94,7 +104,10 @@ def home_of(mention: Mention) -> str:
 def as_sentence(properties: Properties, language: str) -> Sentence:
     lists = [properties[name] for name in _TOKEN_LISTS if name in properties]
     make = Sentence if len(lists) == len(_TOKEN_LISTS) else Sentence.unparsed
-    return make(properties["start"], properties["text"], language, *lists)
+    sentence = make(properties["start"], properties["text"], language, *lists)
+    if stored := properties.get("claims"):
+        sentence.claims = [Claim(name, tuple(map(tuple, runs)), chance) for name, runs, chance in json.loads(stored)]
+    return sentence
 
 
 def as_mention(properties: Properties, sentence: Sentence) -> Mention:

@@ -3,9 +3,11 @@
 import sys
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from kgbuild.progress import batches
+from kgbuild.resources import digest
 from kgbuild.store.connection import BATCH, Store
 
 BIAS = "bias"
@@ -51,6 +53,17 @@ def read_examples(store: Store, nodes: Sequence[str]) -> dict[str, list[Example]
                 triggers = frozenset(word for _, _, trigger in cast for word in trigger.split())
                 examples[relation].append(Example(node, id, doc, wording, label, scores, votes, triggers, features))
     return {relation: sorted(its, key=lambda one: one.id) for relation, its in examples.items()}
+
+
+@lru_cache(maxsize=2**16)
+def group_of(doc: str) -> int:
+    """As good as random, for folds that do not depend on the order of arrival."""
+    return int(digest(doc)[:6], 16)
+
+
+def is_held_out(doc: str) -> bool:
+    """From the encoder's lessons, so that its weight can be fitted."""
+    return group_of(doc) % 8 == 0
 
 
 def distinct(examples: Iterable[Example]) -> list[Example]:

@@ -48,32 +48,48 @@ def saved_weights(store: Store) -> dict[str, Weights]:
     return saved
 
 
+def stored_weights(store: Store) -> dict[str, dict[str, list[float]]]:
+    """By owner and feature: the value, and that from rules alone."""
+    return {owner: {name: pair for name, *pair in rows} for owner, rows in store.run("learn/all_weights")}
+
+
+def part_of(pairs: Mapping[str, list[float]], part: int) -> Weights:
+    return {name: pair[part] for name, pair in pairs.items() if pair[part]}
+
+
 def _learn(store: Store, schema: Schema, keep_priors: bool, warm: bool) -> dict[str, int]:
-    from kgbuild.learn import training  # slow to import, and most updates learn nothing
+    from kgbuild.learn import blend, training  # slow to import, and most updates learn nothing
 
     examples, saved = read_examples(store, store.column("learn/all_candidates")[0]), saved_weights(store)
-    stored = {owner: {name: pair for name, *pair in rows} for owner, rows in store.run("learn/all_weights")}
+    stored, state, fits, priors = stored_weights(store), store.state(), {}, {}
     if examples:
         log.info("Learning from %d candidates.", sum(map(len, examples.values())))
     with progress_bar("Learning", len(schema.settings.relations)) as advance:
         for name, relation in schema.settings.relations.items():
-            ours, old = examples.get(name, []), stored.pop(name, {})
-            values, prior = ({key: pair[part] for key, pair in old.items() if pair[part] and warm} for part in (0, 1))
+            every, old = examples.get(name, []), stored.get(name, {})
+            ours = blend.without_encoder(every) if state.get("encoder") else every
+            values, prior = (part_of(old if warm else {}, part) for part in (0, 1))
             if name in saved:
                 prior = training.default_weights(schema.accuracies(name), relation.prior) | saved[name]
             elif not keep_priors:
                 prior = training.from_votes(ours, schema.accuracies(name), relation.prior, prior)
-            weights, held_out = training.from_labels(ours, prior, values)
-            _replace_weights(
-                store, name, old, {key: [weights.get(key, 0.0), prior.get(key, 0.0)] for key in weights | prior}
-            )
-            store.write("learn/set_scores", _score_rows(ours, weights, held_out))
+            fits[name], priors[name] = blend.Fit(every, *training.from_labels(ours, prior, values)), prior
             advance(1)
+    if state.get("encoder"):
+        # A loaded model has the encoder's weights in it.
+        labelled, ruled = (
+            [name for name in state[f"encoder_{how}"] if name not in saved] for how in ("labelled", "ruled")
+        )
+        fits = blend.blended(fits, labelled, ruled)
+    for name, (scored, weights, held_out) in fits.items():
+        pairs = {key: [weights.get(key, 0.0), priors[name].get(key, 0.0)] for key in weights | priors[name]}
+        _replace_weights(store, name, stored.pop(name, {}), pairs)
+        store.write("learn/set_scores", _score_rows(scored, weights, held_out))
     for owner, old in stored.items():
         if owner.isidentifier():  # else an inference rule's
             _replace_weights(store, owner, old, {})
-    labelled = sum(one.label is not None for ours in examples.values() for one in ours)
-    return {"candidates": sum(map(len, examples.values())), "labelled": labelled}
+    count = sum(one.label is not None for ours in examples.values() for one in ours)
+    return {"candidates": sum(map(len, examples.values())), "labelled": count}
 
 
 def _replace_weights(store: Store, owner: str, old: Mapping[str, list[float]], new: Mapping[str, list[float]]) -> None:

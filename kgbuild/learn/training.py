@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
 from itertools import chain, repeat
 from typing import Any
 
@@ -12,10 +11,9 @@ import numpy as np
 from kgbuild.inference.arrays import Floats
 from kgbuild.inference.graph import FactorGraph, Factors
 from kgbuild.inference.learning import FEWEST_HELD_OUT, learn
-from kgbuild.learn.examples import ANY_POSITIVE, BIAS, VOTE, Example, Weights, distinct, vote_feature
+from kgbuild.learn.examples import ANY_POSITIVE, BIAS, VOTE, Example, Weights, distinct, group_of, vote_feature
 from kgbuild.learn.odds import logit, sigmoid
 from kgbuild.learn.votes import belief, estimate_accuracies
-from kgbuild.resources import digest
 
 WEAK_L2 = 4.0
 SMALLEST_WEIGHT = 0.01  # a smaller one gets no node
@@ -96,7 +94,7 @@ def from_labels(examples: Sequence[Example], prior: Weights, start: Weights) -> 
         return prior, {}
     rows = distinct(labelled)
     model = _Regression(list(map(_all_features, rows)), prior)
-    truth, groups = np.array([float(bool(one.label)) for one in rows]), np.array([_group(one.doc) for one in rows])
+    truth, groups = np.array([float(bool(one.label)) for one in rows]), np.array([group_of(one.doc) for one in rows])
     # A handful of labels may teach a model that knows nothing, but must not overturn one that rules have taught.
     taught = any(name != BIAS and not name.startswith(VOTE) for name in prior)
     values, l2 = model.fit(
@@ -105,7 +103,7 @@ def from_labels(examples: Sequence[Example], prior: Weights, start: Weights) -> 
     held_out: dict[str, float] = {}
     for fold in range(_FOLDS if len(rows) >= FEWEST_HELD_OUT else 0):
         others = model.weights(model.fit(np.where(groups % _FOLDS == fold, np.nan, truth), l2, values)[0])
-        held_out |= {one.id: one.scored(others)[0] for one in labelled if _group(one.doc) % _FOLDS == fold}
+        held_out |= {one.id: one.scored(others)[0] for one in labelled if group_of(one.doc) % _FOLDS == fold}
     return model.weights(values), held_out or {one.id: one.scored(prior)[0] for one in labelled}
 
 
@@ -122,8 +120,3 @@ def _masked(example: Example) -> Sequence[str]:
     if not example.triggers or int(example.wording, 16) % 2:
         return example.features
     return [name for name in example.features if example.triggers.isdisjoint(re.findall(r"\w+", name.lower())[1:])]
-
-
-@lru_cache(maxsize=2**16)
-def _group(doc: str) -> int:
-    return int(digest(doc)[:6], 16)

@@ -9,10 +9,12 @@ from itertools import groupby
 from kgbuild.parse.names import PERSONAL_PRONOUNS, resolve_names
 from kgbuild.parse.profiles import describe
 from kgbuild.read.documents import Document
+from kgbuild.schema import claims
 from kgbuild.schema.definition import Schema
 from kgbuild.text import Mention, Sentence
 
 UNTYPED = "entity"  # of a given mention that names no type, and that nothing else finds
+PROPOSED_AT = 0.3  # the probability of a claim of the encoder from which its arguments become mentions
 _LONGEST_TERM = 24  # tokens
 _TRIMMED = {"'s", "’s", "'", "’", '"', "“", "”", "-", "–", "—", ",", "(", ":"}
 # German writes an organisation and its role as one word: "VW" in "VW-Chef".
@@ -34,6 +36,7 @@ class MentionFinder:
     def __init__(self, schema: Schema) -> None:
         self.types, self.functions = schema.settings.mentions, schema.functions_of("mentions")
         self.checksum, self.terms = schema.mentions_checksum(), dict[str, dict[str, tuple[str, str]]]()
+        self.relations = schema.settings.relations
         self.kinds = {type: schema.settings.kind_of(type) for type in self.types}
         for type, terms in schema.dictionaries.items():
             self.terms[type] = {_squeezed(term): (term, name) for term, name in terms.items()}
@@ -46,9 +49,28 @@ class MentionFinder:
         if document.mentions is not None:
             _keep_given(document, sentences, list(self.types))
         for sentence in sentences:
+            if sentence.claims and document.mentions is None:
+                self._add_proposed(sentence)
             sentence.mentions.sort(key=lambda mention: (mention.start, mention.end, mention.type))
         resolve_names(sentences, self.kinds)
         describe(sentences, self.kinds)
+
+    def find_unaided(self, document: Document, sentences: Sequence[Sentence]) -> None:
+        """As the encoder is given them: without what it has claimed before."""
+        for sentence in sentences:
+            sentence.claims = None
+        self.find(document, sentences)
+
+    def _add_proposed(self, sentence: Sentence) -> None:
+        for relation, runs, probability in sorted(sentence.claims or (), key=lambda claim: -claim.probability):
+            if probability < PROPOSED_AT or relation not in self.relations:
+                continue
+            for (first, stop), types in zip(runs, self.relations[relation].arguments.values(), strict=False):
+                new = sentence.mention(first, stop, types[0], claims.NAME)
+                if stop - first == 1 and sentence.tags[first].startswith(("PR", "PP", "W")):
+                    new.source, new.name = "pronoun", None
+                if not any(one.type in types and one.overlaps(new) for one in sentence.mentions):
+                    sentence.mentions.append(new)
 
     def _of_type(self, document: Document, sentence: Sentence, type: str) -> list[Mention]:
         """Of mentions that overlap, a plugin's is kept first; else the longest."""
@@ -100,7 +122,7 @@ class MentionFinder:
         for first, stop, label in (*sentence.entities, *(_missed(sentence) if "PROPN" in labels else ())):
             if inside := [token for token in owners if first <= token < stop]:
                 first = inside[-1] + 1
-            while stop > first and sentence.tokens[stop - 1] in _TRIMMED:
+            while stop > first and (sentence.tokens[stop - 1] in _TRIMMED or _is_stray_verb(sentence, stop - 1, label)):
                 stop -= 1
             while stop > first and sentence.tokens[first] in _TRIMMED:
                 first += 1
@@ -115,8 +137,14 @@ class MentionFinder:
         listed = PERSONAL_PRONOUNS.get(sentence.language, ()) if options.pronouns is True else options.pronouns or ()
         pronouns = {pronoun.lower() for pronoun in listed}
         for token, word in enumerate(sentence.words if pronouns else ()):
-            if word in pronouns and sentence.pos[token] not in ("PROPN", "NOUN", "AUX", "VERB"):
+            is_other_word = sentence.pos[token] in ("PROPN", "NOUN", "AUX", "VERB") or sentence.tags[token] == "IN"
+            if word in pronouns and not is_other_word:
                 yield replace(sentence.mention(token, token + 1, type, "pronoun"), name=None)
+
+
+def _is_stray_verb(sentence: Sentence, token: int, label: str) -> bool:
+    """The recogniser at times runs on: "Susan live"."""
+    return label in _SAME_LABEL and sentence.pos[token] == "VERB" and sentence.tokens[token].islower()
 
 
 def _missed(sentence: Sentence) -> Iterator[tuple[int, int, str]]:

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 from kgbuild.grammar.clauses import SUBJECTS
+from kgbuild.grammar.referents import RELATIVE_TAGS, antecedent
 from kgbuild.parse.profiles import ACRONYM, short_form
 from kgbuild.text import Mention, Sentence, entity_key, name_key
 
@@ -17,7 +18,6 @@ _GENDERS = {
     **dict.fromkeys("she her mrs mrs. ms ms. miss sie ihr ihre ihrer ihrem ihren frau".split(), "f"),
 }
 _SPEAKERS = set("i me my we us our you your they them their ich mich mir mein meine wir uns unser unsere".split())
-_RELATIVE_TAGS = ("WP", "WP$", "WDT", "WRB", "PRELS", "PRELAT")
 _PEOPLE = ("PERSON", "PER")
 _MEMORY = 30  # earlier mentions among which a pronoun's is sought
 # Priors, not measurements: how far a resolution is trusted with one name to choose from, and with several.
@@ -89,8 +89,9 @@ def _resolve_pronouns(numbered: list[tuple[int, Mention]]) -> None:
         if mention.source != "pronoun":
             if mention.first and sentence.words[mention.first - 1].rstrip(".") in ("mr", "mrs", "ms", "herr", "frau"):
                 genders[mention.name or ""] = _GENDERS[sentence.words[mention.first - 1]]
-        elif sentence.tags[mention.first] in _RELATIVE_TAGS:
-            _resolve_relative(mention, [one for _, one in earlier[-3:] if one.sentence is sentence])
+        elif sentence.tags[mention.first] in RELATIVE_TAGS:
+            if (meant := antecedent(mention)) and meant.name:
+                mention.name, mention.confidence = meant.name, min(meant.confidence, SOLE_CHOICE)
         elif word not in _SPEAKERS:
             gender = _GENDERS.get(word)
             options = [
@@ -107,16 +108,6 @@ def _resolve_pronouns(numbered: list[tuple[int, Mention]]) -> None:
                     genders.setdefault(best.name or "", gender)
         if mention.name:
             earlier.append((number, mention))
-
-
-def _resolve_relative(pronoun: Mention, before: list[Mention]) -> None:
-    sentence = pronoun.sentence
-    clauses = [token for token in sentence.ancestors(pronoun.first) if sentence.deps[token] in ("relcl", "rc")]
-    modified = sentence.heads[clauses[0]] if clauses else -1
-    for mention in reversed(before):
-        if mention.first <= modified < mention.stop or pronoun.first - mention.stop <= 1:
-            pronoun.name, pronoun.confidence = mention.name, min(mention.confidence, SOLE_CHOICE)
-            return
 
 
 def _same_clause_rival(mention: Mention, pronoun: Mention) -> bool:

@@ -123,7 +123,7 @@ def _parse(jobs: list[Job]) -> list[list[Sentence]]:
         known |= new
         for job, sentences in ours:
             sentences[: job.depth] = [
-                replace(known[_content(one)], start=one.start, language=job.language, mentions=[])
+                replace(known[_content(one)], start=one.start, language=job.language, mentions=[], claims=None)
                 for one in sentences[: job.depth]
             ]
     return documents

@@ -7,11 +7,14 @@ from pathlib import Path
 from kgbuild.read.hierarchy import Hierarchy, read_hierarchy
 from kgbuild.read.tables import read_terms
 from kgbuild.resources import PLUGINS, digest, source_checksum
+from kgbuild.schema import claims
 from kgbuild.schema.phrases import phrase_rules
 from kgbuild.schema.plugins import PluginFunction, load_plugin
 from kgbuild.schema.predicates import predicate_rules
 from kgbuild.schema.rules import Rule, implied_rules, read_rule
 from kgbuild.schema.settings import FILE_NAME, Settings, SettingsFile, read_settings
+
+_FINDER_VERSION = 2  # raise it when the same schema would find other mentions or names
 
 
 @dataclass(frozen=True)
@@ -32,13 +35,16 @@ class Schema:
 
     def mentions_checksum(self) -> str:
         types = [(name, type.model_dump()) for name, type in self.settings.mentions.items()]
-        return digest(types, self.dictionaries, [(one.name, one.checksum) for one in self.functions_of("mentions")])
+        functions = [(one.name, one.checksum) for one in self.functions_of("mentions")]
+        # The relations give the encoder's proposals their types.
+        roles = self.settings.encoder and [(name, one.arguments) for name, one in self.settings.relations.items()]
+        return digest(types, self.dictionaries, functions, roles, _FINDER_VERSION)
 
     def checksum(self) -> str:
         rules = [(rule.name, rule.checksum) for rule in self.rules]
         functions = [(function.name, function.checksum) for function in self.functions]
         wiki = self.settings.wiki and (self.hierarchy, wiki_version())
-        return digest(self.settings.model_dump(), self.dictionaries, wiki, rules, functions)
+        return digest(self.settings.model_dump(), self.mentions_checksum(), wiki, rules, functions)
 
     def accuracies(self, relation: str) -> dict[str, float]:
         """What each of a relation's supervision rules claims for itself."""
@@ -70,6 +76,7 @@ def read_schema(folder: Path) -> Schema:
     written = [read_rule(path, f"rules/{path.stem}", settings) for path in files_in(folder / "rules", ".cypher")]
     functions = load_plugin(PLUGINS / "features.py", "", settings)
     functions += load_plugin(PLUGINS / "search.py", "", settings) if settings.wiki else ()
+    functions += [claims.FUNCTION] if settings.encoder else ()
     for path in files_in(folder / "plugins", ".py"):
         functions += load_plugin(path, "plugins/", settings)
     for name, relation in settings.relations.items():

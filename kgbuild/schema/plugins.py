@@ -26,11 +26,12 @@ class PluginFunction:
     line: int | None = None
 
     @contextmanager
-    def blamed(self, document: str) -> Iterator[None]:
+    def blamed(self, document: str | None) -> Iterator[None]:
         try:
             yield
         except Exception as error:
-            raise _fault(self.file, error, self.line, f" (in {self.name}, on document {document})") from error
+            place = f", on document {document}" if document is not None else ""
+            raise _fault(self.file, error, self.line, f" (in {self.name}{place})") from error
 
 
 def load_plugin(path: Path, prefix: str, settings: Settings) -> list[PluginFunction]:

@@ -122,6 +122,7 @@ class Settings(_Section):
     seed: int = Field(0, ge=0)
     open_relations: bool | None = None
     parsed_sentences: int | None = Field(None, ge=1)
+    encoder: bool | Annotated[str, Field(pattern=r"\S")] = False  # or a model's name or folder
     wiki: Annotated[Wiki | None, _maybe_empty] = None
 
     @property
