@@ -7,7 +7,7 @@ from concurrent.futures import Future
 from dataclasses import dataclass, field, replace
 from functools import cache
 from itertools import chain, islice
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from kgbuild.errors import KgbuildError
 from kgbuild.parse.sentences import split_sentences
@@ -16,8 +16,7 @@ from kgbuild.read.documents import LONGEST_TEXT, Document
 from kgbuild.text import Sentence
 
 if TYPE_CHECKING:
-    from spacy.language import Language
-    from spacy.tokens import Doc
+    from kgbuild.parse.annotate import Annotator
 
 _BATCH_CHARACTERS = 80_000
 _BATCH_DOCUMENTS = 200
@@ -102,15 +101,15 @@ def _end_with_parent() -> None:
 
 
 @cache
-def _load(model: str) -> "Language":
-    import spacy
+def _load(model: str) -> "Annotator":
+    from kgbuild.parse.annotate import Annotator  # slow to import
 
     try:
-        nlp = spacy.load(model)
+        annotator = Annotator(model)
     except (OSError, ValueError) as error:
         raise KgbuildError(f"Cannot load the spaCy model {model}: {error}") from error
-    nlp.max_length = LONGEST_TEXT
-    return nlp
+    annotator.nlp.max_length = LONGEST_TEXT
+    return annotator
 
 
 def _parse(jobs: list[Job]) -> list[list[Sentence]]:
@@ -119,7 +118,7 @@ def _parse(jobs: list[Job]) -> list[list[Sentence]]:
         ours = [(job, sentences) for job, sentences in zip(jobs, documents, strict=True) if job.model == model]
         known = {_content(sentence): sentence for job, _ in ours for sentence in job.earlier if sentence.is_parsed}
         new = {_content(one): one for job, its in ours for one in its[: job.depth] if _content(one) not in known}
-        _annotate(_load(model), list(new.values()))
+        _load(model).annotate(list(new.values()))
         known |= new
         for job, sentences in ours:
             sentences[: job.depth] = [
@@ -135,26 +134,8 @@ def _content(sentence: Sentence) -> tuple[str, ...]:
 
 def _unparsed_sentences(job: Job) -> Iterator[Sentence]:
     text = job.document.text
-    tokens = [(token.idx, token.text) for token in _load(job.model).make_doc(text) if not token.is_space]
+    tokens = [(token.idx, token.text) for token in _load(job.model).nlp.make_doc(text) if not token.is_space]
     for part in split_sentences(text, tokens, [(start, end) for start, end, _ in job.document.mentions or ()]):
         start, end = part[0][0], part[-1][0] + len(part[-1][1])
         words, offsets = [word for _, word in part], [offset - start for offset, _ in part]
         yield Sentence.unparsed(start, text[start:end], job.language, words, offsets)
-
-
-def _annotate(nlp: "Language", sentences: list[Sentence]) -> None:
-    from spacy.tokens import Doc
-
-    def as_doc(sentence: Sentence) -> "Doc":
-        starts: list[Any] = [True] + [False] * (len(sentence.tokens) - 1)  # so that the parser builds one tree
-        return Doc(nlp.vocab, sentence.tokens, sent_starts=starts)
-
-    for sentence, doc in zip(sentences, nlp.pipe(map(as_doc, sentences), batch_size=96), strict=True):
-        tokens = list(doc)
-        root = next(token.i for token in tokens if token.head.i == token.i)
-        sentence.lemmas = [token.lemma_ or token.text for token in tokens]
-        sentence.pos = [token.pos_ for token in tokens]
-        sentence.tags = [token.tag_ for token in tokens]
-        sentence.deps = [token.dep_ for token in tokens]
-        sentence.heads = [root if token.head.i == token.i else token.head.i for token in tokens]
-        sentence.ner = [f"{token.ent_iob_}-{token.ent_type_}" if token.ent_type else "" for token in tokens]
