@@ -11,7 +11,6 @@ from dataclasses import replace
 import psutil
 from common import KGBUILD, arguments, in_training_half, scratch_project
 
-from kgbuild.corpus.writer import Writer
 from kgbuild.parse.parser import parse_sentences
 from kgbuild.read.documents import MARKUP
 from kgbuild.read.hierarchy import read_hierarchy
@@ -101,14 +100,14 @@ def steps(project, data, scorer):
     """Without writing to the graph."""
     schema, fit = read_schema(project.folder), extractors.fit
     with project.db.reading() as store:
-        course, writer = read_course(store, schema), Writer(store, schema)
+        course = read_course(store, schema)
         articles = list(read_articles(store, [one["title"] for one in scorer.answers]))
     tree = read_hierarchy([data / "dbpedia-classes.csv", data / "dbpedia-templates.csv"])
     parsed = {}
 
     def parse(sentences):
         due = [one for one in sentences if one not in parsed]
-        parsed.update(zip(due, parse_sentences(due, writer.model), strict=True))
+        parsed.update(zip(due, parse_sentences(due, schema.settings.models), strict=True))
         return [parsed[one] for one in sentences]
 
     def sentences_only(lattice, sentences, *rest):

@@ -16,6 +16,7 @@ from kgbuild.progress import log
 from kgbuild.runtime.server import USERNAME, Server
 from kgbuild.store.connection import ConnectionLost, Login, Store
 from kgbuild.store.ownership import FORMAT, claim
+from kgbuild.workers import GC_THRESHOLDS
 
 
 class Database:
@@ -89,8 +90,7 @@ class Database:
     @contextmanager
     def writing(self) -> Iterator[Store]:
         thresholds = gc.get_threshold()
-        # Rows come by the million and hold no cycles. Searching them for some again and again is wasted time.
-        gc.set_threshold(200_000, 20, 100)
+        gc.set_threshold(*GC_THRESHOLDS)
         try:
             with self.exclusive(), self.reading() as store:
                 store.is_sole_writer = True

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from os import PathLike
 
+Place = int | str  # a line, or a place in words
+
 
 class KgbuildError(Exception):
     """A fault that the user can mend. The message names the place, the cause and the way out."""
@@ -13,8 +15,9 @@ class NotFound(KgbuildError):
     """There is no document or entity of that id."""
 
 
-def error_at(file: str | PathLike[str], line: int | None, cause: str) -> KgbuildError:
-    return KgbuildError(f"{file}, line {line}: {cause}" if line else f"{file}: {cause}")
+def error_at(file: str | PathLike[str], line: Place | None, cause: str) -> KgbuildError:
+    place = f"line {line}" if isinstance(line, int) else line
+    return KgbuildError(f"{file}, {place}: {cause}" if line else f"{file}: {cause}")
 
 
 @contextmanager

@@ -9,7 +9,7 @@ from kgbuild import Project
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
-for name in [name for name in os.environ if name.startswith("NEO4J_")]:
+for name in [name for name in os.environ if name.startswith(("NEO4J_", "KGBUILD_SCHEDULER"))]:
     del os.environ[name]  # the tests empty the database that they use
 
 

@@ -9,7 +9,8 @@ from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, precondition, rule, run_state_machine_as_test
 
-from kgbuild.parse import parser
+from kgbuild.learn import scoring
+from kgbuild.parse.annotate import Annotator
 
 SCHEMA = """\
 mentions:
@@ -145,9 +146,9 @@ def test_any_sequence_of_changes_equals_a_fresh_build(new_project):
 
 
 def test_no_sentence_is_parsed_twice(new_project, monkeypatch):
-    parsed, annotate = [], parser._annotate
+    parsed, annotate = [], Annotator.annotate
     monkeypatch.setattr(
-        parser, "_annotate", lambda nlp, some: annotate(nlp, some) or parsed.extend(one.text for one in some)
+        Annotator, "annotate", lambda nlp, some: annotate(nlp, some) or parsed.extend(one.text for one in some)
     )
     project = built(new_project(), "Anna Berg married Zed Young. It rained.")
     built(project, "Anna Berg married Zed Young. It rained.")
@@ -155,6 +156,15 @@ def test_no_sentence_is_parsed_twice(new_project, monkeypatch):
     write(project.folder, {"kgbuild.yaml": PEOPLE.replace("Hugo Ito", "Zed Young")})
     assert [one.names for one in project.infer().gained] == [["Anna Berg", "Zed Young"]]
     assert parsed == ["Anna Berg married Zed Young.", "It rained.", "It snowed."]
+
+
+def test_a_large_relation_learns_from_a_sample_and_scores_every_candidate(new_project, monkeypatch, caplog):
+    monkeypatch.setattr(scoring, "MOST_TEACHERS", 30)
+    caplog.set_level("INFO", "kgbuild")
+    texts = [f"Anna Berg {('married', 'met')[year % 2]} Boris Kahn in {year}." for year in range(1900, 2000)]
+    project = built(new_project(), *texts)
+    assert "Learning from 30 candidates" in caplog.text and project.check() == []
+    assert sorted(row["sentence"] for row in project.mentions()) == texts[::2]
 
 
 def test_infer_tells_what_was_gained_lost_and_moved(new_project):

@@ -6,8 +6,8 @@ from kgbuild.resources import CYPHER, PLUGINS, SCHEMAS
 
 PACKAGE = Path(__file__).parents[1] / "kgbuild"
 ORDER = (
-    "errors resources progress text grammar plugin inference runtime read schema store parse load corpus knowledge "
-    "link ground learn encode wiki web publish analysis audit pipeline article migration database "
+    "errors resources progress workers text grammar plugin inference runtime read schema store parse load corpus "
+    "knowledge link ground learn encode wiki web publish analysis audit pipeline article migration database "
     "backup project demo service cli"
 ).split()
 

@@ -1,3 +1,3 @@
 // The rows of a file that are nodes.
-MATCH (:Source {id: $file})<-[:FROM_SOURCE]-(row:!SourcePage)
+MATCH (source:Source {id: $file})<-[:FROM_SOURCE]-(row:!SourcePage) USING SCAN source:Source
 RETURN row.id AS id, elementId(row) AS node

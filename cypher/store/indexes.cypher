@@ -12,6 +12,7 @@ CREATE INDEX kgbuild_mention_key IF NOT EXISTS FOR (n:Mention) ON (n.key);
 CREATE INDEX kgbuild_mention_short IF NOT EXISTS FOR (n:Mention) ON (n.short);
 CREATE INDEX kgbuild_candidate_doc IF NOT EXISTS FOR (n:Candidate) ON (n.doc, n.relation);
 CREATE INDEX kgbuild_label_doc IF NOT EXISTS FOR (n:Label) ON (n.doc);
+CREATE INDEX kgbuild_label_problem IF NOT EXISTS FOR (n:Label) ON (n.problem);
 CREATE INDEX kgbuild_alias_key IF NOT EXISTS FOR (n:Alias) ON (n.key);
 CREATE INDEX kgbuild_known_subject IF NOT EXISTS FOR (n:KnownFact) ON (n.subjectKey);
 CREATE INDEX kgbuild_known_object IF NOT EXISTS FOR (n:KnownFact) ON (n.objectKey);

@@ -51,7 +51,7 @@ def _function_faults(grounder: Grounder) -> Iterator[str]:
         )
         if schema.settings.finds_open_relations:
             yield from _differences(grounder, [RULE], origins, derive_open(store, schema.settings, origins))
-        groups = functions.read_groups(store, origins, list(schema.settings.relations))
+        groups = functions.read_job(store, schema, schema.functions_of("features"), origins).groups()
         yield from _differences(grounder, [one.name for one in voters], origins, functions.votes(voters, groups))
         bare = [group._replace(nodes=[node._replace(versions=[]) for node in group.nodes]) for group in groups]
         wanted = {

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import chain
 
 from kgbuild.inference.marginals import infer
 from kgbuild.inference.reference import reference_marginals
@@ -23,7 +24,7 @@ def probability_faults(store: Store, rules: list[str]) -> Counter[str]:
 
 
 def _own_faults(store: Store) -> Iterator[str]:
-    for nodes in batches(store.column("learn/all_candidates")[0], 4 * BATCH):
+    for nodes in batches(chain(*store.mapping("learn/all_candidates", most=0).values()), 4 * BATCH):
         for relation, examples in read_examples(store, nodes).items():
             weights = weights_for(store, relation, examples)
             for one in examples:

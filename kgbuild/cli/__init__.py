@@ -9,10 +9,11 @@ import sys
 
 from kgbuild.errors import KgbuildError
 from kgbuild.progress import log
+from kgbuild.workers import GC_THRESHOLDS
 
 
 def main() -> None:
-    gc.set_threshold(200_000, 20, 100)  # imports make many objects and no garbage
+    gc.set_threshold(*GC_THRESHOLDS)  # imports make many objects and no garbage
     atexit.register(gc.freeze)  # and the last collection would walk them all again
     from kgbuild.cli.commands import app
     from kgbuild.cli.output import printable

@@ -73,7 +73,7 @@ def ingest(
     paths: Annotated[list[str], Argument(help="Files or folders; - is standard input.")],
     sync: Annotated[bool, Option("--sync", help="Also take back documents that are gone from these paths.")] = False,
     format: Annotated[
-        str | None, Option(help="txt, md, html, pdf, docx, jsonl, csv or xml, whatever the names say.")
+        str | None, Option(help="txt, md, html, pdf, docx, jsonl, csv, xlsx or xml, whatever the names say.")
     ] = None,
 ) -> None:
     """Add or update documents. Example: kgbuild ingest reports/ news.jsonl.gz"""

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from pathlib import Path, PurePath
 
 from kgbuild.corpus.nodes import stored_documents, stored_sentences
-from kgbuild.corpus.writer import Writer
-from kgbuild.errors import KgbuildError, NotFound
+from kgbuild.corpus.writer import Refuse, Writer, refuse_all
+from kgbuild.errors import NotFound
 from kgbuild.parse.parser import Job, parse_in_batches
 from kgbuild.progress import batches, progress_bar
 from kgbuild.read.documents import Document, Input, Problem, file_name, read_documents
@@ -33,6 +33,15 @@ def ingest(store: Store, schema: Schema, inputs: Iterable[Input], sync: bool, fo
     seen: dict[str, tuple[str, str]] = {}
     unread = set[str]()
 
+    def note(problem: Problem) -> None:
+        report.problems.append(problem.message)
+        unread.add(problem.file)
+
+    def refuse(document: Document, cause: str) -> None:
+        note(_problem(document, cause))
+        is_new = bool(store.column("load/missing_documents", ids=[document.id]))
+        report.added, report.updated = report.added - is_new, report.updated - (not is_new)
+
     def usable() -> Iterator[Document]:
         for item in read_documents(inputs, schema.folder, format):
             if isinstance(item, Document):
@@ -42,9 +51,8 @@ def ingest(store: Store, schema: Schema, inputs: Iterable[Input], sync: bool, fo
                     seen[item.id] = item.checksum(), item.file
                     yield item
                     continue
-                item = Problem(item.file, f"{item.file or 'document'} ({item.id}): {cause}")
-            report.problems.append(item.message)
-            unread.add(item.file)
+                item = _problem(item, cause)
+            note(item)
 
     def jobs() -> Iterator[Job]:
         for batch in batches(usable(), _AT_ONCE):
@@ -57,12 +65,16 @@ def ingest(store: Store, schema: Schema, inputs: Iterable[Input], sync: bool, fo
             earlier = stored_sentences(store, [one.id for one in edited if stored[one.id][1] == writer.parser(one)])
             yield from (writer.job(one, earlier[one.id]) for one in due)
 
-    _parse_and_write(writer, jobs(), same_settings=store.state().get("settings") == writer.checksum)
+    _parse_and_write(writer, jobs(), store.state().get("settings") == writer.checksum, refuse)
     if sync:
         report.removed = remove(store, sorted(_gone(store, schema.folder, inputs, unread) - seen.keys()))
     if report.updated:
         cascade.sweep_entities(store)
     return report
+
+
+def _problem(document: Document, cause: str) -> Problem:
+    return Problem(document.file, f"{document.file or 'document'} ({document.id}): {cause}")
 
 
 def _objection(document: Document, writer: Writer, seen: Mapping[str, tuple[str, str]]) -> str | None:
@@ -73,10 +85,10 @@ def _objection(document: Document, writer: Writer, seen: Mapping[str, tuple[str,
     return None
 
 
-def _parse_and_write(writer: Writer, jobs: Iterable[Job], same_settings: bool) -> None:
+def _parse_and_write(writer: Writer, jobs: Iterable[Job], same_settings: bool, refuse: Refuse = refuse_all) -> None:
     with progress_bar("Parsing documents") as advance:
         for parsed in parse_in_batches(jobs):
-            writer.write([(job.document, sentences) for job, sentences in parsed], same_settings)
+            writer.write([(job.document, sentences) for job, sentences in parsed], same_settings, refuse)
             advance(len(parsed))
 
 
@@ -122,7 +134,7 @@ def refresh(store: Store, schema: Schema) -> None:
             store.run("corpus/confirm", ids=[document.id for document in parsed], settings=writer.checksum)
             for document, parser in documents:
                 if cause := _objection(document, writer, {}):
-                    raise KgbuildError(f"document {document.id}: {cause}")
+                    refuse_all(document, cause)
                 if parser != writer.parser(document):
                     yield writer.job(document, [])
 

@@ -1,29 +1,34 @@
 """Finds the mentions of parsed documents, and writes each document whole or not at all."""
 
-from collections.abc import Iterable, Sequence
-from functools import cache
+from collections.abc import Callable, Iterable, Sequence
 
 from kgbuild.corpus.nodes import LINK_FIELDS, Properties, document_properties, mention_properties, sentence_properties
+from kgbuild.errors import KgbuildError
 from kgbuild.load.anchors import anchor_labels
 from kgbuild.parse.language import language_of
 from kgbuild.parse.mentions import MentionFinder
 from kgbuild.parse.parser import Job
 from kgbuild.read.documents import MARKUP, Document
 from kgbuild.resources import digest
+from kgbuild.schema.crowding import crowding
 from kgbuild.schema.definition import Schema
 from kgbuild.store import cascade
 from kgbuild.store.connection import Store
 from kgbuild.text import Sentence, name_key
 
 Parsed = Sequence[tuple[Document, list[Sentence]]]
+Refuse = Callable[[Document, str], None]
+
+
+def refuse_all(document: Document, cause: str) -> None:
+    raise KgbuildError(f"document {document.id}: {cause}")
 
 
 class Writer:
     def __init__(self, store: Store, schema: Schema) -> None:
-        self.store, self.settings, self.finder = store, schema.settings, MentionFinder(schema)
+        self.store, self.schema, self.settings, self.finder = store, schema, schema.settings, MentionFinder(schema)
         parsing = self.settings.language, self.settings.detect_language, self.settings.parsed_sentences
         self.checksum = digest(self.finder.checksum, *parsing, self.settings.models)
-        self.model = cache(self._fetch_model)
 
     def language(self, document: Document) -> str:
         if document.language or not self.settings.detect_language:
@@ -36,12 +41,7 @@ class Writer:
 
     def job(self, document: Document, earlier: list[Sentence]) -> Job:
         language = self.language(document)
-        return Job(document, language, self.model(language), earlier, self.settings.parsed_sentences)
-
-    def _fetch_model(self, language: str) -> str:
-        from kgbuild.runtime.conda import spacy_model
-
-        return spacy_model(self.settings.models[language])
+        return Job(document, language, self.settings.models[language], earlier, self.settings.parsed_sentences)
 
     def mentions(self, parsed: Parsed) -> list[list[list[Properties]]]:
         """For each document, for each sentence."""
@@ -63,8 +63,15 @@ class Writer:
             if _unlinked(one for part in found for one in part) != _unlinked(stored.get(document.id, ()))
         ]
 
-    def write(self, parsed: Parsed, same_settings: bool) -> None:
-        store, ids, found = self.store, [document.id for document, _ in parsed], self.mentions(parsed)
+    def write(self, parsed: Parsed, same_settings: bool, refuse: Refuse = refuse_all) -> None:
+        kept = []
+        for pair, mentions in zip(parsed, self.mentions(parsed), strict=True):
+            if cause := next(filter(None, (crowding(self.schema, its) for its in mentions)), None):
+                refuse(pair[0], cause)
+            else:
+                kept.append((pair, mentions))
+        parsed, found = [pair for pair, _ in kept], [mentions for _, mentions in kept]
+        store, ids = self.store, [document.id for document, _ in parsed]
         named = {(one["entity"], one["name"]): one for doc in found for part in doc for one in part if "name" in one}
         entities = [
             {"id": id, "name": name, "key": one["key"], "type": one["type"]}

@@ -130,7 +130,9 @@ def _make(schema: Schema, languages: Sequence[str], folder: Path) -> Reader:
     arities = {name: len(one.roles) for name, one in settings.relations.items() if len(one.roles) <= 2}
     symmetric = [name for name, one in settings.relations.items() if one.symmetric]
     task = Task(model, list(languages), arities, symmetric, settings.seed, folder, sigmoid(claims.LOWEST))
-    reader: Reader = (schema.functions_of("encoder") or load_plugin(_SHIPPED, "", settings))[0].call(task)
+    reader: Reader = (
+        schema.functions_of("encoder") or load_plugin(_SHIPPED, _SHIPPED.read_text("utf-8"), "", settings)
+    )[0].call(task)
     return reader
 
 

@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from kgbuild.errors import KgbuildError
 from kgbuild.ground import functions, open_relations
 from kgbuild.ground.derived import Derivation, Derived, add, derive
 from kgbuild.ground.labels import label_changes
@@ -14,13 +15,16 @@ from kgbuild.ground.queries import checked_columns
 from kgbuild.ground.regions import origins_in, region_of
 from kgbuild.progress import batches, log, progress_bar
 from kgbuild.resources import digest
+from kgbuild.schema.crowding import crowding
 from kgbuild.schema.definition import Schema
 from kgbuild.schema.reach import Reach
 from kgbuild.schema.rules import Rule
 from kgbuild.store import cascade
 from kgbuild.store.connection import BATCH, Store
+from kgbuild.workers import run_jobs
 
 INFOBOXES = ":infoboxes"  # the wiki's own stage derives these
+_FUNCTION_BATCH = 1000  # sentences
 _LABELS = ":labels"  # matching labels is tracked like a rule
 
 
@@ -58,6 +62,7 @@ class Grounder:
         self.changed = {name for name, version in self.versions.items() if full or self.stored.get(name) != version}
 
     def ground(self) -> None:
+        self._refuse_crowded()
         self._forget()
         with progress_bar("Grounding", 5) as advance:
             self._find_open_relations()
@@ -81,6 +86,13 @@ class Grounder:
     def derivations(self, names: Sequence[str], origins: Sequence[str]) -> dict[Derivation, str]:
         rows = self.store.run("ground/derivations", rules=names, origins=origins)
         return {Derivation(rule, origin, id): edge for rule, origin, id, edge in rows}
+
+    def _refuse_crowded(self) -> None:
+        """New documents were checked as they came; a changed relation meets those that are stored."""
+        if any(one.kind == "candidates" and one.is_implied and one.name in self.changed for one in self.rules):
+            for doc, mentions in self.store.run("ground/crowded", few=4):
+                if cause := crowding(self.schema, mentions):
+                    raise KgbuildError(f"document {doc}: {cause}")
 
     def _forget(self) -> None:
         """Takes back what was derived by rules that are gone, or that now derive something else."""
@@ -160,13 +172,12 @@ class Grounder:
         changed = [function for function in describing + voting if function.name in self.changed]
         unchanged = [function for function in describing + voting if function.name not in self.changed]
         for region, due in (("all_documents", changed), ("pending_documents", unchanged)):
-            relations = {name for one in due for name in one.hook.targets or self.schema.settings.relations}
-            voters = [function for function in due if function in voting]
-            for origins in origins_in(self.store, region) if relations else ():
-                groups = functions.read_groups(self.store, origins, list(relations))
-                features = functions.missing_features([one for one in due if one in describing], groups)
+            voters = [function.name for function in due if function in voting]
+            parts = origins_in(self.store, region, _FUNCTION_BATCH) if due and self.schema.settings.relations else ()
+            jobs = (functions.read_job(self.store, self.schema, due, origins) for origins in parts)
+            for job, (features, votes) in run_jobs(functions.run_job, jobs):
                 self.store.write("ground/add_features", features)
-                self._reconcile("supervision", [one.name for one in voters], origins, functions.votes(voters, groups))
+                self._reconcile("supervision", voters, job.origins, votes)
         self.done(function.name for function in changed)
 
 

@@ -18,8 +18,8 @@ def region_of(scope: str | None, reach: Reach, changed: bool) -> str:
     return "pending_documents" if origins == "documents" and reach is Reach.DOCUMENT else f"near_{origins}"
 
 
-def origins_in(store: Store, region: str) -> Iterator[list[str]]:
+def origins_in(store: Store, region: str, size: int = _SENTENCES) -> Iterator[list[str]]:
     if region.startswith("near"):
         store.run("scopes/touch_entities")
-    for batch in sized_batches(store.run(f"scopes/{region}"), lambda row: max(row[1], 1), _SENTENCES):
+    for batch in sized_batches(store.run(f"scopes/{region}"), lambda row: max(row[1], 1), size):
         yield [origin for origin, _ in batch]

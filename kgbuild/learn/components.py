@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping
+from functools import partial
 
 import numpy as np
 
@@ -10,11 +11,13 @@ from kgbuild.inference.incremental import Change, Update
 from kgbuild.inference.marginals import infer
 from kgbuild.inference.snapshot import Snapshot, take_snapshot
 from kgbuild.learn.blankets import Blankets, joined, read_blankets
-from kgbuild.progress import log
+from kgbuild.progress import log, sized_batches
 from kgbuild.store.connection import Store
+from kgbuild.workers import run_jobs
 
 LARGE = 100  # variables; a smaller component is read and inferred again in no time
 _LARGEST_SNAPSHOT = 2**27  # bytes, which the server must hold in its heap
+_TOGETHER = 20_000  # variables of small components, in one job
 _UNMOVED = 1e-3
 
 
@@ -35,15 +38,21 @@ def infer_components(store: Store, layer: str, stale: Mapping[str, str | None], 
 
 def _infer_afresh(store: Store, blankets: Blankets, seed: int) -> Counter[tuple[str, str]]:
     layer, components, exact, unsettled = blankets.layer, blankets.components(), 0, 0
-    if parts := [one for one in components if len(one.variables) < LARGE]:
-        small = joined(layer, parts)
-        result = infer(small.own_graph(), seed)
-        rows = zip(small.variables, result.probabilities[1::2].tolist(), strict=True)
+    small = (one for one in components if len(one.variables) < LARGE)
+    groups = [
+        (parts, joined(layer, parts)) for parts in sized_batches(small, lambda one: len(one.variables), _TOGETHER)
+    ]
+    results = run_jobs(partial(infer, seed=seed), (group.own_graph() for _, group in groups), on_cores=False)
+    for (parts, group), (_, result) in zip(groups, results, strict=True):
+        rows = zip(group.variables, result.probabilities[1::2].tolist(), strict=True)
         store.write("learn/set_marginals", rows, layer=layer, snapshot=None)
         firsts = np.cumsum([0, *(len(one.variables) for one in parts[:-1])])
-        exact, unsettled = int((np.add.reduceat(result.sampled, firsts) == 0).sum()), int(result.unsettled.sum())
-    for large in (one for one in components if len(one.variables) >= LARGE):
-        snapshot, ids = take_snapshot(large.own_graph(), seed), list(large.variables)
+        exact += int((np.add.reduceat(result.sampled, firsts) == 0).sum())
+        unsettled += int(result.unsettled.sum())
+    larges = [one for one in components if len(one.variables) >= LARGE]
+    snapshots = run_jobs(partial(take_snapshot, seed=seed), (one.own_graph() for one in larges), on_cores=False)
+    for large, (_, snapshot) in zip(larges, snapshots, strict=True):
+        ids = list(large.variables)
         exact, unsettled = exact + (not snapshot.worlds.size), unsettled + snapshot.unsettled
         store.write(
             "learn/set_marginals", zip(ids, snapshot.marginals.tolist(), strict=True), layer=layer, snapshot=None

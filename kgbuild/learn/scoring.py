@@ -10,6 +10,7 @@ from kgbuild.schema.definition import Schema
 from kgbuild.store.connection import BATCH, Store
 
 MOST_DRIFT = 0.01  # the share of candidates, or of labels, that may change before the weights are learned again
+MOST_TEACHERS = 50_000  # unlabelled candidates of a relation; this bounds the memory that learning takes
 _UNCHANGED = 1e-3  # in log-odds
 
 
@@ -60,7 +61,8 @@ def part_of(pairs: Mapping[str, list[float]], part: int) -> Weights:
 def _learn(store: Store, schema: Schema, keep_priors: bool, warm: bool) -> dict[str, int]:
     from kgbuild.learn import blend, training  # slow to import, and most updates learn nothing
 
-    examples, saved = read_examples(store, store.column("learn/all_candidates")[0]), saved_weights(store)
+    nodes = store.mapping("learn/all_candidates", most=MOST_TEACHERS)
+    examples, saved = read_examples(store, nodes.get(True, [])), saved_weights(store)
     stored, state, fits, priors = stored_weights(store), store.state(), {}, {}
     if examples:
         log.info("Learning from %d candidates.", sum(map(len, examples.values())))
@@ -85,11 +87,14 @@ def _learn(store: Store, schema: Schema, keep_priors: bool, warm: bool) -> dict[
         pairs = {key: [weights.get(key, 0.0), priors[name].get(key, 0.0)] for key in weights | priors[name]}
         _replace_weights(store, name, stored.pop(name, {}), pairs)
         store.write("learn/set_scores", _score_rows(scored, weights, held_out))
+    for batch in batches(nodes.get(False, ()), BATCH):
+        for name, others in read_examples(store, batch).items():
+            store.write("learn/set_scores", _score_rows(others, fits[name].weights, {}))
     for owner, old in stored.items():
         if owner.isidentifier():  # else an inference rule's
             _replace_weights(store, owner, old, {})
     count = sum(one.label is not None for ours in examples.values() for one in ours)
-    return {"candidates": sum(map(len, examples.values())), "labelled": count}
+    return {"candidates": sum(map(len, nodes.values())), "labelled": count}
 
 
 def _replace_weights(store: Store, owner: str, old: Mapping[str, list[float]], new: Mapping[str, list[float]]) -> None:

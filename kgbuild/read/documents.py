@@ -11,11 +11,11 @@ from dataclasses import dataclass, field, fields, is_dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from kgbuild.errors import KgbuildError, error_at
+from kgbuild.errors import KgbuildError, Place, error_at
 from kgbuild.progress import log
 from kgbuild.read.files import format_of, open_bytes
 from kgbuild.read.formats import EXTRACTORS
-from kgbuild.read.tables import JSON_FORMATS, TABLE_FORMATS, rows_or_faults
+from kgbuild.read.tables import DEEPEST, JSON_FORMATS, TABLE_FORMATS, TOO_DEEP, rows_or_faults
 from kgbuild.resources import digest
 
 LONGEST_TEXT = 5_000_000  # characters
@@ -91,9 +91,7 @@ def read_documents(inputs: Iterable[Input], project: Path, format: str | None = 
                     yield from _from_file(path, file_name(path, project), format or format_of(path))
 
 
-_KNOWN = (
-    "kgbuild reads txt, md, html, pdf, docx, jsonl, json, csv, tsv and MediaWiki's xml; name the format with --format."
-)
+_KNOWN = "kgbuild reads txt, md, html, pdf, docx, jsonl, csv, xlsx and MediaWiki's xml; name the format with --format."
 
 
 def one_document(given: str | Mapping[str, Any]) -> Document:
@@ -154,7 +152,7 @@ def _from_file(path: Path, name: str, format: str) -> Iterator[Document | Proble
 
 
 def _from_table(
-    path: Path, name: str, format: str, rows: Iterable[tuple[int, dict[str, Any] | KgbuildError]]
+    path: Path, name: str, format: str, rows: Iterable[tuple[Place, dict[str, Any] | KgbuildError]]
 ) -> Iterator[Document | Problem]:
     for number, (line, row) in enumerate(rows, 1):
         if isinstance(row, KgbuildError):
@@ -191,6 +189,8 @@ def _from_row(row: dict[str, Any], file: str, default_id: str | None) -> Documen
     id = default_id if given_id is None else str(given_id).strip()
     if not id or len(id) > LONGEST_ID or isinstance(given_id, list | dict):
         raise ValueError(f'expected an "id" of 1 to {LONGEST_ID} characters')
+    if _is_too_deep(row):
+        raise ValueError(TOO_DEEP)
     given, markup = row.pop("mentions", None), row.pop(MARKUP, None)
     if markup is not None:  # only a dump's reader makes the real thing
         row |= {MARKUP: vars(markup)} if is_dataclass(markup) else {MARKUP.lower(): markup}
@@ -202,6 +202,15 @@ def _from_row(row: dict[str, Any], file: str, default_id: str | None) -> Documen
         None if given is None else _given_mentions(json.loads(given) if isinstance(given, str) else given, text),
         metadata={key: value for key, value in row.items() if value is not None},
     )
+
+
+def _is_too_deep(row: dict[str, Any]) -> bool:
+    level: list[Any] = [row]
+    for _ in range(DEEPEST):
+        inner = (item for one in level for item in (one.values() if isinstance(one, dict) else one))
+        if not (level := [item for item in inner if isinstance(item, dict | list)]):
+            return False
+    return True
 
 
 def _given_mentions(given: object, text: str) -> list[tuple[int, int, str | None]]:

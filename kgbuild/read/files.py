@@ -4,9 +4,10 @@ import io
 import lzma
 import math
 import re
+import zipfile
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
@@ -41,6 +42,16 @@ def read_bytes(path: Path) -> bytes:
         data = stream.read(LARGEST_FILE + 1)
     if len(data) > LARGEST_FILE:
         raise error_at(path, None, f"larger than {LARGEST_FILE >> 20} MiB; split it into several documents")
+    return data
+
+
+def read_archive(path: Path) -> io.BytesIO:
+    """An office file, which as a rule is a zip file."""
+    data = io.BytesIO(read_bytes(path))
+    with suppress(zipfile.BadZipFile):
+        if sum(part.file_size for part in zipfile.ZipFile(data).infolist()) > 4 * LARGEST_FILE:
+            raise error_at(path, None, f"larger than {LARGEST_FILE >> 18} MiB when unpacked")
+    data.seek(0)
     return data
 
 

@@ -1,4 +1,4 @@
-"""Rows from JSONL, JSON and CSV files, as people and spreadsheets save them."""
+"""Rows from JSONL, JSON and CSV files and from workbooks, as people and spreadsheets save them."""
 
 import csv
 import json
@@ -8,18 +8,22 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
-from kgbuild.errors import KgbuildError, error_at
+from kgbuild.errors import KgbuildError, Place, error_at
+from kgbuild.progress import log
 from kgbuild.read.files import LONGEST_LINE, format_of, read_lines, read_text
+from kgbuild.read.workbooks import WORKBOOK_FORMATS, Cell, read_sheets
 
 JSON_FORMATS = ("jsonl", "ndjson", "json")
-TABLE_FORMATS = (*JSON_FORMATS, "csv", "tsv")
+TABLE_FORMATS = (*JSON_FORMATS, "csv", "tsv", *WORKBOOK_FORMATS)
+DEEPEST = 100
+TOO_DEEP = f"nested more than {DEEPEST} levels deep"
 _HEADER_WITHIN = 30  # lines
 _FORMULA = re.compile(r"'*(?:\s*[=+@-]|[\t\r])")
 
 Fields = dict[str, Any]
 
 
-def read_rows(path: Path, required: Sequence[str], format: str | None = None) -> Iterator[tuple[int, Fields]]:
+def read_rows(path: Path, required: Sequence[str], format: str | None = None) -> Iterator[tuple[Place, Fields]]:
     """Each row with its line. The first fault ends the reading."""
     for line, row in rows_or_faults(path, required, format):
         if isinstance(row, KgbuildError):
@@ -29,10 +33,11 @@ def read_rows(path: Path, required: Sequence[str], format: str | None = None) ->
 
 def rows_or_faults(
     path: Path, required: Sequence[str], format: str | None = None
-) -> Iterator[tuple[int, Fields | KgbuildError]]:
+) -> Iterator[tuple[Place, Fields | KgbuildError]]:
     """Each row with its line. Keys are in lower case, and empty cells are left out."""
-    rows = _json_rows(path) if (format or format_of(path)) in JSON_FORMATS else _csv_rows(path, required)
-    for line, row in rows:
+    format = format or format_of(path)
+    tabular = _workbook_rows if format in WORKBOOK_FORMATS else _csv_rows
+    for line, row in _json_rows(path) if format in JSON_FORMATS else tabular(path, required):
         if isinstance(row, str):
             yield line, error_at(path, line, row)
         else:
@@ -41,11 +46,19 @@ def rows_or_faults(
 
 def read_terms(path: Path) -> dict[str, str]:
     """A dictionary: each term with the name that it stands for."""
-    lines = [line.strip() for line in read_text(path).splitlines() if line.strip()]
-    if format_of(path) not in JSON_FORMATS and not _find_header(lines[:_HEADER_WITHIN], ["name"]):
-        # A spreadsheet quotes a term that holds its separator.
-        terms = [line[1:-1].replace('""', '"') if re.fullmatch('".*"', line) else line for line in lines]
-        return {term: term for term in terms}
+    if format_of(path) in WORKBOOK_FORMATS:
+        sheets = [rows for _, rows in read_sheets(path)]
+        if all(_header_row(rows, ["name"]) is None for rows in sheets):
+            filled = [its for rows in sheets for row in rows if (its := [one for one in map(str, row) if one.strip()])]
+            if any(len(its) > 1 for its in filled):
+                raise error_at(path, None, "there are several columns; write `name` above the one with the terms")
+            return {its[0].strip(): its[0].strip() for its in filled}
+    elif format_of(path) not in JSON_FORMATS:
+        lines = [line.strip() for line in read_text(path).splitlines() if line.strip()]
+        if not _find_header(lines[:_HEADER_WITHIN], ["name"]):
+            # A spreadsheet quotes a term that holds its separator.
+            terms = [line[1:-1].replace('""', '"') if re.fullmatch('".*"', line) else line for line in lines]
+            return {term: term for term in terms}
     named: dict[str, str] = {}
     for _, row in read_rows(path, ["name"]):
         if name := str(row.get("name", "")).strip():
@@ -90,6 +103,8 @@ def _json(text: str) -> object:
 def _as_row(value: object) -> Fields | str:
     if isinstance(value, dict):
         return value
+    if isinstance(value, RecursionError):
+        return TOO_DEEP
     return f"not valid JSON ({value})" if isinstance(value, Exception) else "expected a JSON object"
 
 
@@ -113,16 +128,45 @@ def _csv_rows(path: Path, required: Sequence[str]) -> Iterator[tuple[int, Fields
     reader = csv.reader(chain(top[skipped:], lines), delimiter=separator, strict=True)
     line = skipped + 1
     try:
-        header = [cell.strip().strip('"') for cell in next(reader)]
-        named = [_key(name) for name in header if name]
-        if len(set(named)) < len(named):
-            raise error_at(path, line, "two columns have the same name")
+        header = _header(path, line, next(reader))
         line = skipped + reader.line_num + 1
         for cells in reader:
             if any(cell.strip() for cell in cells[len(header) :]):
                 yield line, f"more cells than the header has; put quotes around a cell that holds '{separator}'"
-            elif row := {name: cell for name, cell in zip(header, cells, strict=False) if name and cell.strip()}:
+            elif row := _named(header, cells):
                 yield line, row
             line = skipped + reader.line_num + 1
     except csv.Error as error:
         raise error_at(path, line, f"a quote is not closed or not doubled ({error})") from error
+
+
+def _workbook_rows(path: Path, required: Sequence[str]) -> Iterator[tuple[str, Fields]]:
+    """Of each sheet that has the header."""
+    found = [(name, rows, _header_row(rows, required)) for name, rows in read_sheets(path)]
+    if all(top is None for *_, top in found):
+        raise error_at(path, None, f"expected a sheet with these columns: {', '.join(required)}")
+    for name, rows, top in found:
+        if top is None:
+            log.warning("%s: the sheet '%s' is not read, as it lacks the columns %s.", path, name, ", ".join(required))
+            continue
+        header = _header(path, f"sheet '{name}', row {top + 1}", rows[top])
+        for number, cells in enumerate(rows[top + 1 :], top + 2):
+            if row := _named(header, cells):
+                yield f"sheet '{name}', row {number}", row
+
+
+def _header_row(rows: Sequence[Sequence[Cell]], required: Sequence[str]) -> int | None:
+    top = enumerate(rows[:_HEADER_WITHIN])
+    return next((number for number, cells in top if set(required) <= {_key(str(cell)) for cell in cells}), None)
+
+
+def _header(path: Path, place: Place, cells: Sequence[Cell]) -> list[str]:
+    header = [str(cell).strip().strip('"') for cell in cells]
+    named = [_key(name) for name in header if name]
+    if len(set(named)) < len(named):
+        raise error_at(path, place, "two columns have the same name")
+    return header
+
+
+def _named(header: Sequence[str], cells: Sequence[Cell]) -> Fields:
+    return {name: cell for name, cell in zip(header, cells, strict=False) if name and str(cell).strip()}

@@ -2,8 +2,10 @@
 
 import zlib
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
+from kgbuild.read.files import read_text
 from kgbuild.read.hierarchy import Hierarchy, read_hierarchy
 from kgbuild.read.tables import read_terms
 from kgbuild.resources import PLUGINS, digest, source_checksum
@@ -12,9 +14,29 @@ from kgbuild.schema.phrases import phrase_rules
 from kgbuild.schema.plugins import PluginFunction, load_plugin
 from kgbuild.schema.predicates import predicate_rules
 from kgbuild.schema.rules import Rule, implied_rules, read_rule
-from kgbuild.schema.settings import FILE_NAME, Settings, SettingsFile, read_settings
+from kgbuild.schema.settings import FILE_NAME, Relation, Settings, SettingsFile, read_settings
 
 _FINDER_VERSION = 2  # raise it when the same schema would find other mentions or names
+
+
+@dataclass(frozen=True)
+class Sources:
+    """What a project's Python functions are made from. Unlike them, it can be sent to another process."""
+
+    settings: Settings
+    file: SettingsFile
+    plugins: dict[Path, str]
+
+    def load(self) -> list[PluginFunction]:
+        settings, functions = self.settings, []
+        for name in ("features.py", "search.py") if settings.wiki else ("features.py",):
+            functions += load_plugin(PLUGINS / name, (PLUGINS / name).read_text("utf-8"), "", settings)
+        functions += [claims.FUNCTION] if settings.encoder else ()
+        for path, source in self.plugins.items():
+            functions += load_plugin(path, source, "plugins/", settings)
+        for name, relation in settings.relations.items():
+            functions += [*phrase_rules(name, relation, self.file), *predicate_rules(name, relation, self.file)]
+        return functions
 
 
 @dataclass(frozen=True)
@@ -25,7 +47,13 @@ class Schema:
     dictionaries: dict[str, dict[str, str]]  # for each mention type, its terms and their names
     hierarchy: Hierarchy | None  # of a wiki's classes
     rules: list[Rule]
+    sources: Sources
     functions: list[PluginFunction]
+
+    @cached_property
+    def default_relations(self) -> list[Relation]:
+        """Those with no candidate rule of their own."""
+        return [self.settings.relations[str(one.relation)] for one in self.rules_of("candidates") if one.is_implied]
 
     def rules_of(self, kind: str) -> list[Rule]:
         return [rule for rule in self.rules if rule.kind == kind]
@@ -74,16 +102,9 @@ def read_schema(folder: Path) -> Schema:
         raise file.error(["wiki", "hierarchy"], f"there is no file {missing}")
     hierarchy = read_hierarchy([folder / name for name in names]) if names else None
     written = [read_rule(path, f"rules/{path.stem}", settings) for path in files_in(folder / "rules", ".cypher")]
-    functions = load_plugin(PLUGINS / "features.py", "", settings)
-    functions += load_plugin(PLUGINS / "search.py", "", settings) if settings.wiki else ()
-    functions += [claims.FUNCTION] if settings.encoder else ()
-    for path in files_in(folder / "plugins", ".py"):
-        functions += load_plugin(path, "plugins/", settings)
-    for name, relation in settings.relations.items():
-        functions += [*phrase_rules(name, relation, file), *predicate_rules(name, relation, file)]
-    return Schema(
-        folder, settings, file, dictionaries, hierarchy, [*implied_rules(settings, written), *written], functions
-    )
+    sources = Sources(settings, file, {path: read_text(path) for path in files_in(folder / "plugins", ".py")})
+    rules = [*implied_rules(settings, written), *written]
+    return Schema(folder, settings, file, dictionaries, hierarchy, rules, sources, sources.load())
 
 
 def files_checksum(schema: Schema) -> str:

@@ -11,7 +11,6 @@ from typing import Any
 
 from kgbuild.errors import KgbuildError, error_at
 from kgbuild.plugin import Hook
-from kgbuild.read.files import read_text
 from kgbuild.resources import digest
 from kgbuild.schema.settings import Settings, suggestion
 
@@ -34,8 +33,7 @@ class PluginFunction:
             raise _fault(self.file, error, self.line, f" (in {self.name}{place})") from error
 
 
-def load_plugin(path: Path, prefix: str, settings: Settings) -> list[PluginFunction]:
-    source = read_text(path)
+def load_plugin(path: Path, source: str, prefix: str, settings: Settings) -> list[PluginFunction]:
     module = ModuleType(f"kgbuild_plugin_{digest(str(path))}")
     module.__file__, sys.modules[module.__name__] = str(path), module  # dataclasses look a module up by name
     try:

@@ -3,7 +3,7 @@
 import difflib
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -63,6 +63,17 @@ Texts = Annotated[list[Annotated[str, Field(pattern=r"\S")]], _one_or_more]
 class _Section(BaseModel):
     model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True, defer_build=True)
 
+    @model_validator(mode="before")
+    @classmethod
+    def _in_any_case(cls, given: Any) -> Any:
+        return _lowered(given, cls.model_fields) if isinstance(given, dict) else given
+
+
+def _lowered(given: dict[Any, Any], known: Collection[str]) -> dict[Any, Any]:
+    """Our own keys may be typed in any case, unless that makes two of them one."""
+    lowered = {key.lower() if isinstance(key, str) and key.lower() in known else key: one for key, one in given.items()}
+    return lowered if len(lowered) == len(given) else given
+
 
 class MentionType(_Section):
     entities: Texts = []
@@ -90,6 +101,7 @@ class Relation(_Section):
     def _gather_arguments(cls, given: Any) -> Any:
         if not isinstance(given, dict):
             return given
+        given = _lowered(given, {*cls.model_fields, "subject", "object"})
         options = {key: value for key, value in given.items() if key in cls.model_fields and key != "arguments"}
         roles = [key for key in given if key not in options]
         if set(roles) == {"subject", "object"}:
@@ -171,6 +183,8 @@ class SettingsFile:
         """An error at the line of the deepest of these keys that the file has."""
         node, line, found = self.tree, 0, []
         for key in keys:
+            if isinstance(node, dict) and key not in node:
+                key = next((typed for typed in node if str(typed).lower() == key), key)
             if isinstance(node, dict) and key in node or isinstance(node, list) and isinstance(key, int):
                 line = (getattr(node, "lc").data or {}).get(key, [line])[0]  # noqa: B009
                 node = node[key]  # type: ignore[index]
@@ -189,6 +203,7 @@ def read_settings(folder: Path) -> tuple[Settings, SettingsFile]:
         file = SettingsFile(path, YAML().load(read_text(path)) or {})
     except MarkedYAMLError as error:
         hint = " Put quotes around a text that starts with { or holds a colon." if "expected" in str(error) else ""
+        hint = " Indent with spaces, not tabs." if "'\\t'" in str(error) else hint
         raise error_at(path, error.problem_mark.line + 1, f"not valid YAML: {error.problem}.{hint}") from None
     except (YAMLError, RecursionError) as error:
         raise error_at(path, None, f"not valid YAML: {error}") from None
@@ -198,7 +213,10 @@ def read_settings(folder: Path) -> tuple[Settings, SettingsFile]:
         raise _first_fault(file, error) from None
     if settings.language not in settings.models:
         raise file.error(["language"], f"no spaCy model for '{settings.language}'. Name one under spacy_models.")
+    types = {name.lower(): name for name in settings.mentions}
     for name, relation in settings.relations.items():
+        for its in relation.arguments.values():
+            its[:] = [type if type in settings.mentions else types.get(type.lower(), type) for type in its]
         _check_relation(file, settings, name, relation)
     return settings, file
 

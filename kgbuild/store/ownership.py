@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 from kgbuild.errors import KgbuildError
+from kgbuild.resources import digest
 from kgbuild.store.connection import Store, query_text
 
 FORMAT = 2
@@ -40,7 +41,7 @@ def claim(store: Store, project: str, id_file: Path) -> None:
             f"{uri} holds another kgbuild project. {_ELSEWHERE} "
             f"If it is this project after all, write its id, {owner['project']}, into {id_file}."
         )
-    if not owner.get("indexed"):
+    if owner.get("indexed") != digest(query_text("store/indexes")):
         create_indexes(store)
 
 
@@ -49,4 +50,4 @@ def create_indexes(store: Store) -> None:
         for statement in query_text("store/indexes").split(";")[:-1]:
             store.run_text("store/indexes", statement, {})
     store.run("store/await_indexes")
-    store.remember(indexed=True)
+    store.remember(indexed=digest(query_text("store/indexes")))

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from kgbuild.corpus.writer import Writer
 from kgbuild.parse.parser import parse_sentences
 from kgbuild.schema.definition import Schema
 from kgbuild.store.connection import Store
@@ -20,10 +19,12 @@ _MOST_OTHERS = 3000
 
 
 def learn_from_store(store: Store, schema: Schema) -> Model | None:
-    course, writer = read_course(store, schema), Writer(store, schema)
+    course = read_course(store, schema)
     if not (course and schema.settings.wiki):
         return None
-    return learn(course, schema.settings.wiki, lambda its: parse_sentences(its, writer.model), schema.settings.seed)
+    return learn(
+        course, schema.settings.wiki, lambda its: parse_sentences(its, schema.settings.models), schema.settings.seed
+    )
 
 
 def read_course(store: Store, schema: Schema) -> Course | None:
