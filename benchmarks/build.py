@@ -5,30 +5,32 @@ import time
 from contextlib import suppress
 
 import psutil
-import spacy
 from common import KGBUILD, arguments, read_rows, scratch_project, timed
-from peer import MODEL
 
 from kgbuild.runtime.conda import spacy_model
 
 
 def watched(project, *command):
-    """Seconds, and the peak resident memory of the command, its workers and the server together."""
-    server, began, peak = project.db.server.process(), time.perf_counter(), 0
+    """Seconds, and the peak resident memory of the command and its workers: with the server, and without."""
+    server, began, peak, python = project.db.server.process(), time.perf_counter(), 0, 0
     process = psutil.Popen([*KGBUILD, "-C", project.folder, *command], stdout=subprocess.DEVNULL)
     while process.poll() is None:
         with suppress(psutil.Error):
-            peak = max(peak, sum(one.memory_info().rss for one in (server, process, *process.children(recursive=True))))
+            own = sum(one.memory_info().rss for one in (process, *process.children(recursive=True)))
+            peak, python = max(peak, own + server.memory_info().rss), max(python, own)
         time.sleep(0.1)
     assert process.returncode == 0
-    return time.perf_counter() - began, peak
+    return time.perf_counter() - began, peak, python
 
 
 def main():
+    import spacy
+    from peer import MODEL
+
     data = arguments(__doc__).shared / "data" / "spouses"
     with scratch_project("spouses") as project:
         commands = ("ingest", data / "documents.jsonl"), ("load", "facts", data / "facts.csv"), ("infer",)
-        seconds, peaks = zip(*(watched(project, *command) for command in commands), strict=True)
+        seconds, peaks, _ = zip(*(watched(project, *command) for command in commands), strict=True)
     texts, nlp = [one["text"] for one in read_rows(data / "documents.jsonl")], spacy.load(spacy_model(MODEL))
     stock, words = timed(lambda: sum(1 for _ in nlp.pipe(texts))), sum(len(text.split()) for text in texts)
     stages = ", ".join(f"{command[0]} {time:.0f} s" for command, time in zip(commands, seconds, strict=True))

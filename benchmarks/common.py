@@ -3,12 +3,15 @@
 import argparse
 import hashlib
 import json
+import re
 import subprocess
 import sys
 import tempfile
 import time
 from contextlib import contextmanager
 from pathlib import Path
+
+import httpx
 
 from kgbuild import Project
 
@@ -60,6 +63,19 @@ def scratch_project(schema):
             yield project
         finally:
             project.db.stop()
+
+
+@contextmanager
+def served(folder):
+    """A client of `kgbuild serve`."""
+    with subprocess.Popen(
+        [*KGBUILD, "-C", folder, "serve", "--port", "0"], stderr=subprocess.PIPE, text=True
+    ) as server:
+        try:
+            address = next(found[0] for line in server.stderr if (found := re.search(r"http://[\d.:]+", line)))
+            yield httpx.Client(base_url=address, timeout=600, trust_env=False)
+        finally:
+            server.terminate()
 
 
 def write_shape(shared, shape, folder, seed):

@@ -1,13 +1,10 @@
 """Requests on 300-word articles against the places knowledge base, beside stock spaCy on the same articles."""
 
 import re
-import subprocess
-import time
 
-import httpx
 import numpy as np
 import spacy
-from common import KGBUILD, arguments, read_rows, scratch_project, timed
+from common import arguments, read_rows, scratch_project, served, timed
 from linking import load
 
 from kgbuild.runtime.conda import spacy_model
@@ -21,22 +18,15 @@ def articles(path):
 
 
 def measure(folder, texts):
-    nlp, command = spacy.load(spacy_model("en_core_web_md")), [*KGBUILD, "-C", folder, "serve", "--port", "0"]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
-        try:
-            address = next(found[0] for line in server.stderr if (found := re.search(r"http://[\d.:]+", line)))
-            client, times = httpx.Client(base_url=address, timeout=120, trust_env=False), []
+    nlp, times = spacy.load(spacy_model("en_core_web_md")), []
+    with served(folder) as client:
 
-            def post(path, body):
-                began = time.perf_counter()
-                client.post(path, json=body).raise_for_status()
-                return time.perf_counter() - began
+        def post(path, body):
+            return timed(lambda: client.post(path, json=body).raise_for_status())
 
-            for number, text in enumerate(texts):
-                row = {"id": f"timed-{number}", "text": text}
-                times.append([timed(nlp, text), post("/extract", {"text": text}), post("/documents", row)])
-        finally:
-            server.terminate()
+        for number, text in enumerate(texts):
+            row = {"id": f"timed-{number}", "text": text}
+            times.append([timed(nlp, text), post("/extract", {"text": text}), post("/documents", row)])
     print("the first /documents:", *(f"{1000 * one[2]:.0f}" for one in times[:WARM_UP]), "ms")
     times = np.array(times[WARM_UP:])
     for column, name in enumerate(("spaCy", "/extract", "/documents")):
