@@ -1,3 +1,4 @@
+import pytest
 import spacy
 from spacy.tokens import Doc
 
@@ -11,10 +12,14 @@ TEXT = (
 )
 
 
-def test_the_parse_is_that_of_stock_spacy():
-    nlp = spacy.load(spacy_model("en_core_web_md"))
-    (((_, sentences),),) = parse_in_batches([Job(Document("", TEXT), "en", "en_core_web_md")])
-    assert len(sentences) == 6
+GERMAN = "Die Deutsche Bahn AG kauft in Frankfurt am Main ein. Angela Merkel besuchte New York"
+
+
+@pytest.mark.parametrize(("model", "text", "count"), [("en_core_web_md", TEXT, 6), ("de_core_news_md", GERMAN, 2)])
+def test_the_parse_is_that_of_stock_spacy(model, text, count):
+    nlp = spacy.load(spacy_model(model))
+    (((_, sentences),),) = parse_in_batches([Job(Document("", text), model[:2], model)])
+    assert len(sentences) == count and any(one.entities for one in sentences)
     for one in sentences:
         doc = nlp(Doc(nlp.vocab, one.tokens, sent_starts=[place == 0 for place in range(len(one.tokens))]))
         stock = [(token.lemma_, token.pos_, token.tag_, token.dep_, token.head.i) for token in doc]

@@ -5,9 +5,11 @@ from typing import Any
 import spacy
 from spacy.language import Language
 from spacy.matcher import Matcher
+from spacy.tokenizer import Tokenizer
 from spacy.tokens import Doc
 from thinc.api import Model, NumpyOps
 
+from kgbuild.parse.recogniser import Recogniser
 from kgbuild.text import Sentence
 
 _RULED = ["attribute_ruler", "lemmatizer"]
@@ -25,22 +27,24 @@ class Annotator:
             if isinstance(network := getattr(component, "model", None), Model):
                 for layer in network.walk():
                     layer.ops = ops if type(layer.ops) is NumpyOps else layer.ops
-        self._contexts = _context_matcher(self.nlp)
+        if isinstance(self.nlp.tokenizer, Tokenizer):
+            self.nlp.tokenizer.max_cache_size = _MOST_REMEMBERED
+        self._contexts, self._recogniser = _context_matcher(self.nlp), Recogniser.of(self.nlp)
         self._known: dict[tuple[int, ...], tuple[str, ...]] = {}
 
     def annotate(self, sentences: list[Sentence]) -> None:
-        strings, skipped = self.nlp.vocab.strings, _RULED if self._contexts is not None else []
+        if not sentences:
+            return
+        skipped = _RULED * (self._contexts is not None) + ["ner"] * bool(self._recogniser)
         docs = list(self.nlp.pipe(map(self._doc, sentences), batch_size=_BATCH, disable=skipped))
-        for sentence, doc, results in zip(sentences, docs, self._results(docs), strict=True):
+        names = self._recogniser.tag(docs, _BATCH) if self._recogniser else map(_names, docs)
+        for sentence, doc, results, ner in zip(sentences, docs, self._results(docs), names, strict=True):
             lemmas, sentence.pos, sentence.tags, sentence.deps = map(list, zip(*results, strict=True))
             sentence.lemmas = [lemma or word for lemma, word in zip(lemmas, sentence.tokens, strict=True)]
-            steps = doc.to_array("HEAD").astype("int64").tolist()  # type: ignore[arg-type]
+            steps = doc.to_array("HEAD").astype("int64").tolist()
             root = steps.index(0)
             sentence.heads = [token + step if step else root for token, step in enumerate(steps)]
-            sentence.ner = [
-                f"{'B' if place == 3 else 'I'}-{strings[label]}" if label else ""
-                for place, label in doc.to_array(["ENT_IOB", "ENT_TYPE"]).tolist()
-            ]
+            sentence.ner = ner
 
     def _doc(self, sentence: Sentence) -> Doc:
         starts: list[Any] = [True] + [False] * (len(sentence.tokens) - 1)  # so that the parser builds one tree
@@ -71,6 +75,10 @@ class Annotator:
 
     def _read(self, doc: Doc) -> list[tuple[str, ...]]:
         return [tuple(map(self.nlp.vocab.strings.__getitem__, row)) for row in doc.to_array(list(_RESULT)).tolist()]
+
+
+def _names(doc: Doc) -> list[str]:
+    return [f"{token.ent_iob_}-{token.ent_type_}" if token.ent_type else "" for token in doc]
 
 
 def _context_matcher(nlp: Language) -> Matcher | None:
