@@ -3,9 +3,11 @@
 import gc
 import os
 import threading
+import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from itertools import chain, islice
 from typing import Any, NamedTuple, TypeVar
 from uuid import uuid4
@@ -14,7 +16,7 @@ from kgbuild.errors import KgbuildError
 from kgbuild.progress import log
 from kgbuild.resources import source_checksum
 
-# Rows and tokens come by the million and hold no cycles. Searching them for some again and again is wasted time.
+# Rows and tokens come by the million. Searching them for cycles again and again is wasted time.
 GC_THRESHOLDS = 200_000, 20, 100
 _FEWEST_JOBS = 3  # fewer are done before other processes have started
 _MOST_WORKERS = 8  # beyond this they outrun the one process that writes
@@ -56,10 +58,12 @@ def run_jobs(
 def _processes() -> Iterator[_Pool]:
     from loky import BrokenProcessPool, ProcessPoolExecutor
 
+    # loky replaces a worker that has grown, as one with a vocabulary does. That is no news to the user.
+    warnings.filterwarnings("ignore", "A worker (was restarted|stopped) while some jobs")
     # Unlike multiprocessing, loky does not run the caller's script again in each worker.
     pool = ProcessPoolExecutor(size := _worker_count(), env=_ONE_THREAD, initializer=_start_worker)
     try:
-        yield _Pool(pool.submit, size)
+        yield _Pool(partial(pool.submit, _run_and_tidy), size)
     except BrokenProcessPool as error:
         advice = "If memory ran out, set KGBUILD_WORKERS=1 and run the command again."
         raise KgbuildError(f"A worker process died. {_SAFE} {advice}") from error
@@ -106,7 +110,13 @@ def _run_checked(version: str, function: Callable[[_Job], _Result], job: _Job) -
     if version != _version():
         raise KgbuildError("A Dask worker has another version of kgbuild. Install the same one everywhere.")
     with _one_at_a_time:
-        return function(job)
+        return _run_and_tidy(function, job)
+
+
+def _run_and_tidy(function: Callable[[_Job], _Result], job: _Job) -> _Result:
+    result = function(job)
+    gc.collect(1)  # sentences and their mentions point at each other
+    return result
 
 
 def _worker_count() -> int:

@@ -111,10 +111,12 @@ def _attend(parts: Sequence[Tensor], mask: Tensor) -> Tensor:
 class _Network(nn.Module):
     def __init__(self, name: str, relations: int) -> None:
         super().__init__()
-        config = transformers.AutoConfig.from_pretrained(name)
+        config = transformers.AutoConfig.from_pretrained(name, trust_remote_code=False)
         config.attention_probs_dropout_prob = 0.0  # slow on a CPU
         self.depth: int = config.num_hidden_layers
-        self.body = transformers.AutoModel.from_pretrained(name, config=config, dtype=torch.float32)
+        self.body = transformers.AutoModel.from_pretrained(
+            name, config=config, trust_remote_code=False, dtype=torch.float32
+        )
         self.tags, self.pairs = nn.Linear(config.hidden_size, 3), _Pairs(config.hidden_size, relations)
         # The lowest layers stay as they are, which saves time.
         for part, parameter in self.body.named_parameters():
@@ -141,7 +143,7 @@ class Encoder:
         transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
         self.task, self.relations = task, list(task.arities)
         self.name = task.model or (ENGLISH if task.languages == ["en"] else MULTILINGUAL)
-        self.tokenizer = transformers.AutoTokenizer.from_pretrained(self.name)
+        self.tokenizer = transformers.AutoTokenizer.from_pretrained(self.name, trust_remote_code=False)
         self.device = torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
         self.file = task.folder / "weights.safetensors"
 

@@ -6,7 +6,8 @@ RETURN document.id AS doc,
          RETURN label {.relation, .roles, .label, .complete, .anchors} ORDER BY label.id
        } AS labels,
        COLLECT {
-         MATCH (candidate:Candidate) WHERE candidate.doc = document.id AND candidate.relation IN $relations
+         MATCH (candidate:Candidate) USING INDEX SEEK candidate:Candidate(doc, relation)
+         WHERE candidate.doc = document.id AND candidate.relation IN $relations
            AND candidate.label IS NULL
          RETURN [elementId(candidate), candidate.spans]
        } AS candidates

@@ -7,7 +7,8 @@ RETURN document.id AS doc, document.text AS text,
          RETURN label {.relation, .roles, .label, .complete, .anchors, node: label.id}
        } AS labels,
        COLLECT {
-         MATCH (candidate:Candidate) WHERE candidate.doc = document.id AND candidate.relation IN $relations
+         MATCH (candidate:Candidate) USING INDEX SEEK candidate:Candidate(doc, relation)
+         WHERE candidate.doc = document.id AND candidate.relation IN $relations
          RETURN [candidate.id, candidate.relation, candidate.spans, candidate.probability] ORDER BY candidate.id
        } AS candidates
 ORDER BY doc

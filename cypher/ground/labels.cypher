@@ -6,7 +6,8 @@ WITH document,
        RETURN label {.id, .relation, .roles, .label, .complete, .anchors, .problem, node: elementId(label)}
      } AS labels
 CALL (document, labels) {
-  MATCH (candidate:Candidate) WHERE candidate.doc = document.id AND candidate.relation IN $relations
+  MATCH (candidate:Candidate) USING INDEX SEEK candidate:Candidate(doc, relation)
+  WHERE candidate.doc = document.id AND candidate.relation IN $relations
     AND (labels <> [] OR candidate.label IS NOT NULL)
   RETURN collect([candidate.id, candidate.relation, candidate.spans, candidate.label,
                   [(candidate)<-[:LABELS]-(label) | elementId(label)]]) AS candidates

@@ -29,6 +29,8 @@ _JVM_OPTIONS = [
     "-Dfile.encoding=UTF-8",
     "-XX:+UseParallelGC",
     "-XX:TieredStopAtLevel=1",  # the optimising compiler would compete with the parser for cores
+    "-XX:+UnlockDiagnosticVMOptions",
+    "-XX:-BytecodeVerificationRemote",  # it slows each start, and the jars match pinned checksums
     "-XX:ReservedCodeCacheSize=160m",
     *(f"--add-opens=java.base/{package}=ALL-UNNAMED" for package in ("java.nio", "java.io", "sun.nio.ch")),
 ]
