@@ -58,6 +58,12 @@ def test_documents_labels_and_dictionaries_in_workbooks(tmp_path):
         assert list(read_terms(workbook(tmp_path / "t.xlsx", one=rows))) == ["Aspirin", "Café"]
 
 
+def test_a_table_with_no_name_column_is_not_taken_for_a_list_of_terms(tmp_path):
+    assert list(read_terms(write(tmp_path, {"t.csv": "Berg, Anna\nKahn, Boris\n"}))) == ["Berg, Anna", "Kahn, Boris"]
+    with pytest.raises(KgbuildError, match="t.csv, line 1: there are several columns"):
+        read_terms(write(tmp_path, {"t.csv": "drug;dose\nAspirin;100\n"}))
+
+
 def test_a_damaged_or_bloated_workbook_is_refused_by_name(tmp_path, monkeypatch):
     assert "cut.xlsx: cannot be read as a workbook" in read(write(tmp_path, {"cut.xlsx": b"PK\3\4"}))[0].message
     with zipfile.ZipFile(tmp_path / "big.xlsx", "w", zipfile.ZIP_DEFLATED) as archive:
@@ -102,7 +108,12 @@ def test_deeper_nesting_is_refused_by_name(tmp_path, name, content, message):
 
 def test_settings_in_any_case_and_encoding(tmp_path):
     typed = PEOPLE.replace("language: en", "Language: EN").replace("subject: person", "Subject: Person")
-    typed = typed.replace("symmetric", "SYMMETRIC").replace("terms", "Terms").replace("\n", "\r\n")
+    typed = (
+        typed.replace("symmetric", "SYMMETRIC")
+        .replace("terms", "Terms")
+        .replace(": true", ":\xa0true")
+        .replace("\n", "\r\n")
+    )
     clean = read_settings(write(tmp_path, {"kgbuild.yaml": PEOPLE}).parent)[0]
     assert read_settings(write(tmp_path, {"kgbuild.yaml": typed.encode("utf-16")}).parent)[0] == clean
     with pytest.raises(KgbuildError, match="line 3: .*not tabs"):

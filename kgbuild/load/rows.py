@@ -11,6 +11,7 @@ from kgbuild.read.tables import Fields, unguarded
 from kgbuild.schema.settings import Settings, plain_name
 
 _NOTHING = ("", "-", "nan", "n/a", "#n/a", "na", "null")
+_THOUSANDS = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 _TRUTHS = {
     **dict.fromkeys("true t yes y 1 1.0 +1 wahr ja j".split(), True),
     **dict.fromkeys("false f no n 0 0.0 -1 falsch nein".split(), False),
@@ -89,16 +90,19 @@ def _link(row: Fields, _: Settings) -> dict[str, Any]:
     return {"doc": _text(row, "doc"), "spans": list(parse_span(row.get("span"))), "entity": entity}
 
 
-class _MaybeThousands(float):
-    """Such as 1.200, which only the rest of its column tells from 1,200."""
+class _Typed(float):
+    """A number that was given as text. Only the rest of its column tells whether 1.200 is 1,200."""
+
+    text: str
 
 
 def with_thousands(entities: list[Row]) -> list[Row]:
-    plain = (row[3] for row in entities if row[3] and not isinstance(row[3], _MaybeThousands))
-    if not all(number.is_integer() for number in plain):
-        return entities
+    numbers = [row[3] for row in entities if row[3]]
+    unsure = {id(one) for one in numbers if isinstance(one, _Typed) and _THOUSANDS.fullmatch(one.text)}
+    fractions = (one for one in numbers if id(one) not in unsure and not one.is_integer())
+    marks = {"," if "," in getattr(one, "text", "") else "." for one in fractions} if unsure else set()
     return [
-        (*row[:3], round(row[3] * 1000, 0), *row[4:]) if isinstance(row[3], _MaybeThousands) else row
+        (*row[:3], round(row[3] * 1000, 0), *row[4:]) if id(row[3]) in unsure and row[3].text[-4] not in marks else row
         for row in entities
     ]
 
@@ -113,8 +117,9 @@ def entity_row(row: Fields) -> Row:
         popularity = _number(
             row, "popularity", whole=isinstance(given, str) and not re.match(r"\s*\d{1,3}[.,]\d+\s*$", given)
         )
-        if isinstance(given, str) and re.fullmatch(r"\s*[1-9]\d{0,2}[.,]\d{3}\s*", given):
-            popularity = _MaybeThousands(popularity)
+        if isinstance(given, str) and not given.isdigit():
+            popularity = _Typed(popularity)
+            popularity.text = given.strip()
     return _text(row, "id"), _words(row, "name"), type, popularity, description, False, None
 
 

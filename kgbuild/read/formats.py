@@ -28,7 +28,7 @@ def _plain(path: Path) -> Extracted:
 def _markdown(path: Path) -> Extracted:
     from markdown_it import MarkdownIt
 
-    front, source = re.findall(r"(?s)\A(---\n[\w-]+:.*?\n---\n)?(.*)", read_text(path))[0]
+    front, source = re.findall(r"(?s)\A(---[ \t]*\n[\w-]+:.*?\n---[ \t]*\n)?(.*)", read_text(path))[0]
     date = re.search(r"(?mi)^date:[ \t'\"]*(\w[^'\"\n]*)", front)
     source = re.sub("[\x01-\x08\x0b\x0c\x0e-\x1f]", " ", source)  # lxml refuses control characters
     markdown = MarkdownIt("commonmark", {"maxNesting": DEEPEST_MARKDOWN + 2}).enable(["table", "strikethrough"])

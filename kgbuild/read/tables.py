@@ -17,6 +17,7 @@ JSON_FORMATS = ("jsonl", "ndjson", "json")
 TABLE_FORMATS = (*JSON_FORMATS, "csv", "tsv", *WORKBOOK_FORMATS)
 DEEPEST = 100
 TOO_DEEP = f"nested more than {DEEPEST} levels deep"
+_NO_NAME = "there are several columns; write `name` above the one with the terms"
 _HEADER_WITHIN = 30  # lines
 _FORMULA = re.compile(r"'*(?:\s*[=+@-]|[\t\r])")
 
@@ -51,11 +52,14 @@ def read_terms(path: Path) -> dict[str, str]:
         if all(_header_row(rows, ["name"]) is None for rows in sheets):
             filled = [its for rows in sheets for row in rows if (its := [one for one in map(str, row) if one.strip()])]
             if any(len(its) > 1 for its in filled):
-                raise error_at(path, None, "there are several columns; write `name` above the one with the terms")
+                raise error_at(path, None, _NO_NAME)
             return {its[0].strip(): its[0].strip() for its in filled}
     elif format_of(path) not in JSON_FORMATS:
         lines = [line.strip() for line in read_text(path).splitlines() if line.strip()]
         if not _find_header(lines[:_HEADER_WITHIN], ["name"]):
+            is_table = len(lines) > 1 and all(re.match(r'[^"]+(?:,\S|[;\t])', line) for line in lines)
+            if is_table and format_of(path) in TABLE_FORMATS:
+                raise error_at(path, 1, _NO_NAME)
             # A spreadsheet quotes a term that holds its separator.
             terms = [line[1:-1].replace('""', '"') if re.fullmatch('".*"', line) else line for line in lines]
             return {term: term for term in terms}

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+from kgbuild.progress import log
 from kgbuild.read.files import read_text
 from kgbuild.read.hierarchy import Hierarchy, read_hierarchy
 from kgbuild.read.tables import read_terms
@@ -96,7 +97,9 @@ def read_schema(folder: Path) -> Schema:
         if type.dictionary:
             if not (folder / type.dictionary).is_file():
                 raise file.error(["mentions", name, "dictionary"], f"there is no file {folder / type.dictionary}")
-            dictionaries[name] |= read_terms(folder / type.dictionary)
+            if not (terms := read_terms(folder / type.dictionary)):
+                log.warning("%s has no terms.", folder / type.dictionary)
+            dictionaries[name] |= terms
     names = settings.wiki.hierarchy if settings.wiki else []
     if missing := next((folder / name for name in names if not (folder / name).is_file()), None):
         raise file.error(["wiki", "hierarchy"], f"there is no file {missing}")

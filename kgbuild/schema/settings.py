@@ -200,7 +200,10 @@ def suggestion(name: object, known: Sequence[str]) -> str:
 def read_settings(folder: Path) -> tuple[Settings, SettingsFile]:
     path = folder / FILE_NAME
     try:
-        file = SettingsFile(path, YAML().load(read_text(path)) or {})
+        # Text pasted from a web page brings spaces that do not break.
+        file = SettingsFile(
+            path, YAML().load(re.sub("(?<=[:\n ])\xa0+", lambda run: " " * len(run[0]), read_text(path))) or {}
+        )
     except MarkedYAMLError as error:
         hint = " Put quotes around a text that starts with { or holds a colon." if "expected" in str(error) else ""
         hint = " Indent with spaces, not tabs." if "'\\t'" in str(error) else hint
