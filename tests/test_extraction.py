@@ -56,6 +56,15 @@ def test_the_general_schema_follows_lists_appositions_and_pronouns(new_project):
     }
 
 
+def test_the_general_schema_keeps_relatives_apart(new_project):
+    texts = (
+        "Paul Green arrived with his wife Susan and young son Peter.",
+        "Mary Stone is the daughter of Ann Lee's lawyer.",
+    )
+    found = {(relation, *sorted(names)) for relation, *names in facts(built(new_project("general"), *texts))}
+    assert found == {("spouse", "Paul Green", "Susan"), ("child_of", "Paul Green", "Peter")}
+
+
 def test_the_general_schema_takes_no_denial_wish_or_rumour_for_a_fact(new_project):
     texts = (
         "Tim Cook is not the CEO of Google.",
@@ -63,6 +72,7 @@ def test_the_general_schema_takes_no_denial_wish_or_rumour_for_a_fact(new_projec
         "Angela Merkel reportedly works for Siemens.",
         "Jeff Dean hopes to join Microsoft.",
         "If Stephen King moves to Texas, prices will rise.",
+        "Paul Green will marry Susan Miller.",
         "Was Amazon founded by Bill Gates?",
         "Larry Page went on to found Google.",
     )

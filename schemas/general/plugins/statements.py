@@ -74,13 +74,17 @@ FRAMES = (
 RELATIONS = list(dict.fromkeys(frame.relation for frame in FRAMES))
 _CUES = {frame: frozenset(frame.cues.split()) for frame in FRAMES}
 _PARTY = re.compile(
-    r"(?i)\b(?:party|democrat|democratic|republican|labour|labor|conservative|liberal|socialist|communist|tory)s?\b"
+    r"(?i)\b(?:(?<=\w )(?<!after )party|democrat|democratic|republican|labou?r|"
+    r"conservative|liberal|socialist|communist|tory)s?\b"
 )
 _SCHOOL = re.compile(r"(?i)universit|college|school|institut|academy|conservato|polytechn|seminary")
 _OF_COMPANIES = ("headquarters", "date_founded", "founded_by")
 _SUBJECTS = ("nsubj", "nsubjpass")
 _AREAS = ("city", "town", "village", "area", "suburb", "state", "island", "outside", "district", "province", "heart")
 _FILLERS = ("PUNCT", "CCONJ", "DET", "ADJ", "SYM", "ADV")
+_ASIDE = ("with", "by", "for", "to", "from")
+_KIN = frozenset("wife husband son daughter child father mother brother sister grandson granddaughter friend".split())
+_FAITHS = re.compile(r"(?i)catholic|christian|muslim|islam|jew|hindu|sikh|buddhist|protestant|mormon|sunni|shi'?ite")
 _DEEDS = ("go", "come", "leave", "move", "return", "continue", "begin", "start", "help", "proud", "pleased")
 _HEARSAY = frozenset("reportedly supposedly purportedly rumored rumoured rumor rumour falsely mistakenly".split())
 _REACH = 10  # words between a cue and its value, besides names
@@ -137,8 +141,11 @@ class _Reading:
                 is_own = token == cue or sentence.deps[token] == "conj" and not self.is_name(token)
                 nouns = owners or ([token] if token != cue else self.below(token, "appos") if is_own else [])
             if found := [one for noun in nouns if noun != cue for one in self.named(noun, type)]:
-                return self.with_members(found), int(steps > 2)
-            if self.is_verb(token) and nouns and cue not in nouns:
+                # In "A met the wife of B", A is above the noun, but the noun is not said of A.
+                path = sentence.ancestors(cue)[:steps] if sentence.pos[cue] == "NOUN" else []
+                is_loose = any(sentence.deps[one] == "dobj" or sentence.words[one] in _ASIDE for one in path)
+                return self.with_members(found), int(steps > 2 or is_loose or possessive and steps > 1)
+            if self.is_verb(token) and nouns and (cue not in nouns or sentence.lemmas[token] != "be"):
                 break
         subjects = [token for token, role in enumerate(sentence.deps) if role in (*_SUBJECTS, "ROOT")]
         nearest = sorted(subjects, key=lambda token: (token > cue, abs(token - cue)))
@@ -213,6 +220,17 @@ class _Reading:
         words = [chain[1], *(self.below(chain[1], "dobj", "attr", "conj") if role == "advmod" else ())]
         return next(((token, 1) for token in words if _CUES[frame] & self.forms[token]), None)
 
+    def slips(self, frame: Frame, value: Mention, cue: int) -> int:
+        """The doubts from what often means that a name is not the cue's after all."""
+        sentence, between = self.sentence, range(cue + 1, value.first)
+        # "A's lawyer" is not A, and "his wife's friend" is not his wife.
+        is_owner = cue < value.first and any(sentence.tags[at : at + 1] == ["POS"] for at in (cue + 1, value.stop))
+        is_one = frame.relation == "spouse" or "of" not in frame.leads and sentence.tags[cue] == "NN"
+        is_second = frame.value == "person" and is_one and any(map(self.is_name, between))
+        is_other_kin = frame.leads == "-" and any(self.forms[token] & _KIN - _CUES[frame] for token in between)
+        is_event = frame.relation == "educated_at" and not _SCHOOL.search(value.text) and value.source != "pronoun"
+        return (value.type == "name") + 3 * is_owner + 3 * is_second + 5 * is_other_kin + is_event
+
     def statements(self, relation: str) -> Iterator[Statement]:
         sentence, present = self.sentence, set().union(*self.forms)
         for frame in FRAMES:
@@ -220,22 +238,16 @@ class _Reading:
                 continue
             is_company = relation == "subsidiary_of" or relation in _OF_COMPANIES and not frame.reverse
             for value in sentence.mentions:
-                if (
-                    value.type in (frame.value, "name")
-                    and _suits(frame, value)
-                    and (found := self.cue_of(frame, value))
-                ):
-                    cue, doubts = found
-                    holders, guessed = self.holders(cue, "organization" if is_company else "person", frame.possessive)
-                    if relation == "date_founded" and (made := self.below(cue, "dobj")):
-                        holders, guessed = self.named(made[0], "organization"), 0
-                    for holder in holders:
-                        pair = (value, holder) if frame.reverse else (holder, value)
-                        yield Statement(
-                            *pair,
-                            doubts + guessed + (value.type == "name") + (holder.type == "name") + frame.doubts,
-                            cue,
-                        )
+                fits = value.type in (frame.value, "name") and _suits(frame, value)
+                if not fits or not (found := self.cue_of(frame, value)):
+                    continue
+                cue, doubts = found[0], found[1] + frame.doubts + self.slips(frame, value, found[0])
+                holders, guessed = self.holders(cue, "organization" if is_company else "person", frame.possessive)
+                if relation == "date_founded" and (made := self.below(cue, "dobj")):
+                    holders, guessed = self.named(made[0], "organization"), 0
+                for holder in holders:
+                    pair = (value, holder) if frame.reverse else (holder, value)
+                    yield Statement(*pair, doubts + guessed + (holder.type == "name"), cue)
         yield from self.life_span(relation) if relation in ("date_of_birth", "date_of_death", "place_of_birth") else ()
         yield from self.attributes(relation) if relation in ("nationality", "political_affiliation") else ()
 
@@ -264,6 +276,8 @@ class _Reading:
             if value.type != "nation" and not is_party or is_party != (relation != "nationality"):
                 continue
             before = sentence.words[: value.first]
+            if not is_party and _FAITHS.search(value.text):
+                continue
             if sentence.words[value.stop : value.stop + 1] == [":"] or "(" in before and ")" not in before:
                 continue  # "A (French: B)"
             chain = sentence.ancestors(value.head)[:5]
@@ -274,7 +288,10 @@ class _Reading:
             is_said = any(
                 sentence.deps[token] in ("attr", "appos", "acomp") or self.named(token, "person") for token in chain[:3]
             )
-            yield from (Statement(holder, value, guessed + (not is_said) * 4, value.first) for holder in holders)
+            yield from (
+                Statement(holder, value, guessed + (not is_said) * 4 + (holder.type == "name"), value.first)
+                for holder in holders
+            )
 
 
 def _suits(frame: Frame, value: Mention) -> bool:
@@ -311,8 +328,10 @@ def _looseness(mention: Mention, stated: Mention) -> int:
 
 
 def _is_claimed(sentence: Sentence, cue: int) -> bool:
-    """Not denied, conditional or hearsay. "She went on to found A" is a claim, though "to found" alone is none."""
+    """Not denied, conditional, still to come or hearsay. "Went on to found" is a claim, though "to found" is none."""
     chain = sentence.ancestors(cue)
+    if any(sentence.words[token] == "will" for token in sentence.children[cue]):
+        return False
     if sentence.text.endswith("?") and not any(sentence.deps[token] == "relcl" for token in chain):
         return False
     for below, token in pairwise(chain[:5]):
@@ -336,7 +355,7 @@ def _rule(relation: str, label: bool, doubts: range) -> Callable[[Candidate], Vo
 
 # At most one of a relation's rules votes on a candidate, so no words count twice.
 _RULES = {
-    "plain": (True, range(1), 0.93),
+    "plain": (True, range(1), 0.9),
     "likely": (True, range(1, 3), 0.75),
     "guessed": (True, range(3, 5), 0.51),
     "unclaimed": (False, range(5), 0.8),
