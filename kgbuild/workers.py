@@ -98,7 +98,7 @@ def _cluster(address: str) -> Iterator[_Pool]:
             raise KgbuildError(
                 f"One job has killed several workers of {address}; they may lack memory. {_SAFE}"
             ) from error
-        except CancelledError as error:
+        except (CancelledError, distributed.client.ClosedClientError) as error:
             raise KgbuildError(f"The scheduler at {address} is gone. {_SAFE} Run the command again.") from error
 
 

@@ -17,6 +17,7 @@ from kgbuild.read import files
 from kgbuild.read.documents import Problem, read_documents
 from kgbuild.read.tables import read_terms
 from kgbuild.schema.definition import read_schema
+from kgbuild.schema.predicates import promote
 from kgbuild.schema.settings import Settings, read_settings
 
 
@@ -116,6 +117,9 @@ def test_settings_in_any_case_and_encoding(tmp_path):
     )
     clean = read_settings(write(tmp_path, {"kgbuild.yaml": PEOPLE}).parent)[0]
     assert read_settings(write(tmp_path, {"kgbuild.yaml": typed.encode("utf-16")}).parent)[0] == clean
+    write(tmp_path, {"kgbuild.yaml": PEOPLE.replace("relations", "Relations")})
+    promote(tmp_path, "visit", "visits", [["person", "person"]])
+    assert list(read_settings(tmp_path)[0].relations) == ["spouse", "visits"]
     with pytest.raises(KgbuildError, match="line 3: .*not tabs"):
         read_settings(write(tmp_path, {"kgbuild.yaml": PEOPLE.replace("  person", "\tperson")}).parent)
 

@@ -12,7 +12,7 @@ from kgbuild.grammar.statements import statements_in
 from kgbuild.plugin import Hook, Vote
 from kgbuild.resources import digest, source_checksum
 from kgbuild.schema.plugins import PluginFunction
-from kgbuild.schema.settings import Relation, SettingsFile, plain_name, read_settings
+from kgbuild.schema.settings import Relation, SettingsFile, as_typed, plain_name, read_settings
 from kgbuild.text import Candidate
 
 ACCURACY = 0.9
@@ -41,13 +41,14 @@ def promote(folder: Path, predicate: str, name: str, types: Sequence[Sequence[st
     settings, file = read_settings(folder)
     if not name.isidentifier() or name.startswith("_"):
         raise KgbuildError(f"'{name}' cannot be a relation's name. Give another with --as.")
-    tree = file.tree
+    tree, section = file.tree, as_typed(file.tree, "relations")
     if settings.open_relations is None and settings.finds_open_relations:
-        tree["open_relations"] = True  # which a first relation would else turn off
+        tree[as_typed(tree, "open_relations")] = True  # which a first relation would else turn off
     if known := settings.relation_named(name):
         if len(settings.relations[known].roles) != 2:
             raise KgbuildError(f"The relation {known} does not have two arguments. Give another name with --as.")
-        tree["relations"][known]["predicates"] = list(dict.fromkeys([*settings.relations[known].predicates, predicate]))
+        own = tree[section][known]
+        own[as_typed(own, "predicates")] = list(dict.fromkeys([*settings.relations[known].predicates, predicate]))
     else:
         counts = [Counter(pair[place] for pair in types if pair[place] in settings.mentions) for place in (0, 1)]
         if not all(counts):
@@ -55,8 +56,8 @@ def promote(folder: Path, predicate: str, name: str, types: Sequence[Sequence[st
         subject, object = (
             [type for type, count in its.most_common() if 5 * count >= max(its.values())] for its in counts
         )
-        tree["relations"] = tree.get("relations") or {}
-        tree["relations"][name] = {"subject": subject, "object": object, "predicates": [predicate]}
+        tree[section] = tree.get(section) or {}
+        tree[section][name] = {"subject": subject, "object": object, "predicates": [predicate]}
     yaml, text = YAML(), io.StringIO()
     yaml.preserve_quotes, yaml.width = True, 4096
     yaml.indent(mapping=2, sequence=4, offset=2)

@@ -183,13 +183,17 @@ class SettingsFile:
         """An error at the line of the deepest of these keys that the file has."""
         node, line, found = self.tree, 0, []
         for key in keys:
-            if isinstance(node, dict) and key not in node:
-                key = next((typed for typed in node if str(typed).lower() == key), key)
+            key = as_typed(node, key) if isinstance(node, dict) else key
             if isinstance(node, dict) and key in node or isinstance(node, list) and isinstance(key, int):
                 line = (getattr(node, "lc").data or {}).get(key, [line])[0]  # noqa: B009
                 node = node[key]  # type: ignore[index]
                 found.append(str(key))
         return error_at(self.path, line + 1, f"{'.'.join(found)}: {cause}" if found else cause)
+
+
+def as_typed(section: dict[Any, Any], key: str | int) -> Any:
+    """A key in the letter case that the file has it in."""
+    return key if key in section else next((typed for typed in section if str(typed).lower() == key), key)
 
 
 def suggestion(name: object, known: Sequence[str]) -> str:
