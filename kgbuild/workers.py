@@ -1,6 +1,7 @@
 """Runs one function on many jobs: in this process, on this machine's cores, or on a Dask cluster."""
 
 import gc
+import logging
 import os
 import threading
 import warnings
@@ -84,7 +85,8 @@ def _cluster(address: str) -> Iterator[_Pool]:
         client = distributed.Client(address, timeout=10, set_as_default=False)
     except (OSError, ValueError, TypeError) as error:
         raise KgbuildError(f"KGBUILD_SCHEDULER: no Dask scheduler answers at {address}. {error}") from error
-    with client:
+    # Dask logs a traceback for each fault that it then raises.
+    with distributed.utils.silence_logging_cmgr(logging.CRITICAL), client:
         if not (size := len(client.nthreads())):
             log.warning("The scheduler at %s has no workers. Waiting for one.", address)
 

@@ -1,5 +1,8 @@
 import itertools
 import os
+import re
+import subprocess
+import sys
 import threading
 import time
 
@@ -87,3 +90,33 @@ def test_a_plugins_fault_and_a_wrong_address_are_named(new_project, cluster, mon
         monkeypatch.setenv("KGBUILD_SCHEDULER", address)
         with pytest.raises(KgbuildError, match=message):
             project.infer()
+
+
+# In a process of its own, since Dask sets up its logging differently under pytest.
+KILLS_THE_SCHEDULER = """
+import sys, psutil
+from kgbuild import KgbuildError
+from kgbuild.workers import run_jobs
+
+def jobs():
+    yield from range(4)
+    psutil.Process(int(sys.argv[1])).kill()
+
+try:
+    list(run_jobs(abs, jobs()))
+except KgbuildError as error:
+    sys.exit(str(error))
+"""
+
+
+def test_a_scheduler_that_dies_is_named_without_a_traceback(monkeypatch, request):
+    command = "-m dask scheduler --host 127.0.0.1 --port 0 --dashboard-address 127.0.0.1:0".split()
+    scheduler = subprocess.Popen([sys.executable, *command], stderr=subprocess.PIPE, text=True)
+    request.addfinalizer(scheduler.communicate)
+    request.addfinalizer(scheduler.kill)
+    address = next(found[0] for line in scheduler.stderr if (found := re.search(r"tcp://[\d.:]+", line)))
+    monkeypatch.setenv("KGBUILD_SCHEDULER", address)
+    command = [sys.executable, "-c", KILLS_THE_SCHEDULER, str(scheduler.pid)]
+    said = subprocess.run(command, capture_output=True, text=True, timeout=60).stderr
+    assert f"The scheduler at {address} is gone" in said
+    assert "Traceback" not in said
