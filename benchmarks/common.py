@@ -8,10 +8,12 @@ import subprocess
 import sys
 import tempfile
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import NamedTuple
 
 import httpx
+import psutil
 
 from kgbuild import Project
 
@@ -42,6 +44,31 @@ def timed(function, *parameters):
     began = time.perf_counter()
     function(*parameters)
     return time.perf_counter() - began
+
+
+class Cost(NamedTuple):
+    seconds: float
+    peak: float  # resident GiB of the command, its workers and the server
+    python: float  # the same without the server
+    busy: dict  # processor seconds of each of the three
+
+
+def watched(project, *command):
+    """Runs it through the command line."""
+    server, began, peak, python, busy = project.db.server.process(), time.perf_counter(), 0, 0, {}
+    before = sum(server.cpu_times()[:2])
+    process = psutil.Popen([*KGBUILD, "-C", project.folder, *command], stdout=subprocess.DEVNULL)
+    while process.poll() is None:
+        with suppress(psutil.Error):
+            family = process, *process.children(recursive=True)
+            own = sum(one.memory_info().rss for one in family)
+            peak, python = max(peak, own + server.memory_info().rss), max(python, own)
+            busy |= {one.pid: sum(one.cpu_times()[:2]) for one in family}
+        time.sleep(0.1)
+    assert process.returncode == 0
+    shares = {"command": busy.pop(process.pid), "workers": sum(busy.values())}
+    shares["server"] = sum(server.cpu_times()[:2]) - before
+    return Cost(time.perf_counter() - began, peak / 2**30, python / 2**30, shares)
 
 
 def read_rows(path):

@@ -6,8 +6,7 @@ import tempfile
 from collections import defaultdict
 from pathlib import Path
 
-from build import watched
-from common import KGBUILD, arguments, run, scratch_project, served, timed, write_rows
+from common import KGBUILD, arguments, run, scratch_project, served, timed, watched, write_rows
 
 from kgbuild import Project
 from kgbuild.read.documents import read_documents
@@ -40,9 +39,9 @@ def measure(shared, words, note):
             return timed(run, *KGBUILD, "-C", folder, *command)
 
         def heavy(name, *command):
-            seconds, _, python = watched(project, *command)
-            note(name, "CLI", seconds)
-            return python
+            cost = watched(project, *command)
+            note(name, "CLI", cost.seconds)
+            return cost.python * 1024
 
         def light(name, command=None, call=None, request=None):
             """The median of three."""
@@ -55,8 +54,8 @@ def measure(shared, words, note):
         note("Words, in thousands", "CLI", sum(len(one["text"].split()) for one in documents) / 1000)
         peak = heavy("ingest", "ingest", write_rows(folder / "corpus.jsonl", documents))
         heavy("load facts", "load", "facts", shared / "data" / "spouses" / "facts.csv")
-        note("Python's peak in ingest, MiB", "CLI", peak / 2**20)
-        note("Python's peak in infer, MiB", "CLI", heavy("infer", "infer") / 2**20)
+        note("Python's peak in ingest, MiB", "CLI", peak)
+        note("Python's peak in infer, MiB", "CLI", heavy("infer", "infer"))
         note("Candidates, in thousands", "CLI", project.status()["candidates"] / 1000)
         note("db stop", "CLI", cli("db", "stop"))
         data = (project.db.server.home / "data").rglob("*")

@@ -8,8 +8,7 @@ import time
 from collections import defaultdict
 from dataclasses import replace
 
-import psutil
-from common import KGBUILD, arguments, in_training_half, scratch_project
+from common import arguments, in_training_half, scratch_project, watched
 
 from kgbuild.parse.parser import parse_sentences
 from kgbuild.read.documents import MARKUP
@@ -69,18 +68,6 @@ class Scorer:
         return max((one["recall"] for one in scores if one["precision"] >= precision), default=0)
 
 
-def watched(project, *command):
-    """Its seconds, and the peak in GiB of its processes and the server together."""
-    began, peak, server = time.perf_counter(), 0, psutil.Process(project.db.status()["pid"])
-    process = psutil.Popen([*KGBUILD, "-C", project.folder, *command])
-    while process.poll() is None:
-        family = [server, process, *process.children(True)]
-        peak = max(peak, sum(one.memory_info().rss for one in psutil.process_iter(["memory_info"]) if one in family))
-        time.sleep(0.5)
-    assert process.returncode == 0
-    return time.perf_counter() - began, peak / 2**30
-
-
 def whole_run(project, data, scorer):
     output = project.folder / "infoboxes.jsonl"
     for command in (
@@ -88,7 +75,8 @@ def whole_run(project, data, scorer):
         ["infer"],
         ["export", "infoboxes", "-o", output, "--min-probability", "0"],
     ):
-        print("{}: {:.0f} s, {:.1f} GiB".format(command[0], *watched(project, *command)), flush=True)
+        cost = watched(project, *command)
+        print(f"{command[0]}: {cost.seconds:.0f} s, {cost.peak:.1f} GiB", flush=True)
     rows = [json.loads(line) for line in output.read_text("utf-8").splitlines()]
     sizes = {row["class"]: row["articles"] for row in project.rows("classes")}
     scorer.sparse = {one["class"] for one in scorer.everyone if sizes.get(one["class"], 0) < SPARSE}
