@@ -11,6 +11,7 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 for name in [name for name in os.environ if name.startswith(("NEO4J_", "KGBUILD_SCHEDULER"))]:
     del os.environ[name]  # the tests empty the database that they use
+os.environ["OMP_NUM_THREADS"] = "1"  # PyTorch's threads spin while another test holds their core
 
 
 @pytest.fixture(scope="session")
