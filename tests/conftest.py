@@ -18,6 +18,8 @@ os.environ["OMP_NUM_THREADS"] = "1"  # PyTorch's threads spin while another test
 def server(tmp_path_factory):
     """The login of one real server, which most tests share as an external one."""
     host = Project.init(tmp_path_factory.mktemp("host"))
+    # Or emptying it for each test has every query planned again.
+    write(host.folder, {"neo4j.conf": "dbms.cypher.min_replan_interval=1h"})
     try:
         yield host.db.login()
     finally:

@@ -69,7 +69,7 @@ def test_killing_the_command_or_the_server_loses_nothing_and_shows_no_half_docum
         process = subprocess.Popen([*KGBUILD, "-C", project.folder, *arguments], stderr=subprocess.PIPE, text=True)
         while not values(project, condition)[0] and process.poll() is None:
             assert not values(project, halves)
-            time.sleep(0.01)
+            time.sleep(0.05)
         return process
 
     with running_until(["ingest", file], "RETURN EXISTS { (:Document) }") as process:

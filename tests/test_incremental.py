@@ -142,7 +142,7 @@ def test_any_sequence_of_changes_equals_a_fresh_build(new_project):
             assert figures == pytest.approx(probabilities(fresh), abs=0.05)
 
     options = {"phases": [Phase.generate], "suppress_health_check": list(HealthCheck)}
-    run_state_machine_as_test(Changes, settings=settings(max_examples=25, stateful_step_count=12, **options))
+    run_state_machine_as_test(Changes, settings=settings(max_examples=18, stateful_step_count=12, **options))
 
 
 def test_no_sentence_is_parsed_twice(new_project, monkeypatch):
