@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal, NamedTuple, Protocol, TypeVar
+from typing import Any, Literal, NamedTuple, Protocol
 
 from kgbuild.grammar.clauses import is_asserted
 from kgbuild.grammar.referents import coreferents
@@ -85,36 +85,31 @@ class Hook:
     accuracy: float = DEFAULT_ACCURACY
 
 
-_Finder = TypeVar("_Finder", bound=Callable[[Sentence], Iterable[tuple[int, int] | tuple[int, int, str]]])
-_Features = TypeVar("_Features", bound=Callable[[Candidate], Iterable[str]])
-_Search = TypeVar("_Search", bound=Callable[[Query], Iterable[str]])
-_Encoder = TypeVar("_Encoder", bound=Callable[[Task], Reader])
-_Labeller = TypeVar("_Labeller", bound=Callable[[Candidate], bool | Vote | None])
-
-
-def mentions(type: str) -> Callable[[_Finder], _Finder]:
+def mentions[F: Callable[[Sentence], Iterable[tuple[int, int] | tuple[int, int, str]]]](type: str) -> Callable[[F], F]:
     """The function yields (first token, stop token) for each mention of this type, with its name if that differs."""
     return _marker(Hook("mentions", (type,)))
 
 
-def features(*relations: str) -> Callable[[_Features], _Features]:
+def features[F: Callable[[Candidate], Iterable[str]]](*relations: str) -> Callable[[F], F]:
     """The function yields strings that describe a candidate of these relations, or of any if none is named."""
     return _marker(Hook("features", relations))
 
 
-def supervision(relation: str, accuracy: float = DEFAULT_ACCURACY) -> Callable[[_Labeller], _Labeller]:
+def supervision[F: Callable[[Candidate], bool | Vote | None]](
+    relation: str, accuracy: float = DEFAULT_ACCURACY
+) -> Callable[[F], F]:
     """The function returns True, False or a Vote for a candidate, or None where it has no opinion."""
     if not 0.5 < accuracy < 1:
         raise ValueError("accuracy must be above 0.5 and below 1")
     return _marker(Hook("supervision", (relation,), accuracy))
 
 
-def search(name: str) -> Callable[[_Search], _Search]:
+def search[F: Callable[[Query], Iterable[str]]](name: str) -> Callable[[F], F]:
     """The function gives the addresses of pages, or the ids of stored documents, the best first."""
     return _marker(Hook("search", (name,)))
 
 
-def encoder() -> Callable[[_Encoder], _Encoder]:
+def encoder[F: Callable[[Task], Reader]]() -> Callable[[F], F]:
     """The class or function makes a Reader for a Task. One in a project takes the place of the shipped one."""
     return _marker(Hook("encoder", ()))
 

@@ -5,11 +5,10 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from itertools import islice
-from typing import TypeVar
+
+lazy from rich import console, progress
 
 log = logging.getLogger("kgbuild")
-
-_Item = TypeVar("_Item")
 
 
 @contextmanager
@@ -18,23 +17,21 @@ def progress_bar(title: str, total: int | None = None) -> Iterator[Callable[[flo
     if not (log.isEnabledFor(logging.INFO) and sys.stderr.isatty()):
         yield lambda _: None
         return
-    from rich import console, progress
-
     columns = progress.BarColumn(), progress.MofNCompleteColumn(), progress.TimeElapsedColumn()
     with progress.Progress(title, *columns, console=console.Console(stderr=True), transient=True) as bar:
         task = bar.add_task(title, total=total)
         yield lambda steps: bar.advance(task, steps)
 
 
-def batches(items: Iterable[_Item], size: int) -> Iterator[list[_Item]]:
+def batches[Item](items: Iterable[Item], size: int) -> Iterator[list[Item]]:
     remaining = iter(items)
     while batch := list(islice(remaining, size)):
         yield batch
 
 
-def sized_batches(
-    items: Iterable[_Item], size_of: Callable[[_Item], int], full: int, most: int | None = None
-) -> Iterator[list[_Item]]:
+def sized_batches[Item](
+    items: Iterable[Item], size_of: Callable[[Item], int], full: int, most: int | None = None
+) -> Iterator[list[Item]]:
     """A batch ends once its sizes add up to `full`, or it has `most` items."""
     batch, total = [], 0
     for item in items:

@@ -82,11 +82,11 @@ class Sentence:
     deps: list[str]
     heads: list[int]  # the root is its own head
     ner: list[str]  # such as B-PERSON and I-PERSON; empty outside a named entity
-    mentions: list["Mention"] = field(default_factory=list, repr=False)
+    mentions: list[Mention] = field(default_factory=list, repr=False)
     claims: list[Claim] | None = field(default=None, repr=False)  # the encoder's, if there is one
 
     @staticmethod
-    def unparsed(start: int, text: str, language: str, tokens: list[str], offsets: list[int]) -> "Sentence":
+    def unparsed(start: int, text: str, language: str, tokens: list[str], offsets: list[int]) -> Sentence:
         """Its tags are empty, and all tokens hang on the first."""
         blank, heads = _blanks(len(tokens))
         return Sentence(start, text, language, tokens, offsets, tokens, blank, blank, blank, heads, blank)
@@ -132,7 +132,7 @@ class Sentence:
             down.pop()
         return up, top, down[::-1]
 
-    def mention(self, first: int, stop: int, type: str, source: str, name: str | None = None) -> "Mention":
+    def mention(self, first: int, stop: int, type: str, source: str, name: str | None = None) -> Mention:
         """A mention of tokens[first:stop]."""
         start, end = self.offsets[first], self.offsets[stop - 1] + len(self.tokens[stop - 1])
         name = name or " ".join(self.text[start:end].split())
@@ -164,7 +164,7 @@ class Mention:
         """The token on which the rest of the mention depends."""
         return min(range(self.stop - 1, self.first - 1, -1), key=lambda token: len(self.sentence.ancestors(token)))
 
-    def overlaps(self, other: "Mention") -> bool:
+    def overlaps(self, other: Mention) -> bool:
         return self.start < other.end and other.start < self.end
 
 

@@ -10,8 +10,13 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from itertools import chain, islice
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 from uuid import uuid4
+lazy import signal
+lazy from concurrent.futures import CancelledError
+
+lazy import psutil
+lazy from loky import BrokenProcessPool, ProcessPoolExecutor, cpu_count
 
 from kgbuild.errors import KgbuildError
 from kgbuild.progress import log
@@ -25,18 +30,15 @@ _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM
 _SAFE = "What was stored is safe."
 _one_at_a_time = threading.Lock()  # a Dask worker may have several threads; models and plugins expect one
 
-_Job = TypeVar("_Job")
-_Result = TypeVar("_Result")
-
 
 class _Pool(NamedTuple):
     submit: Callable[..., Any]  # gives a future
     size: int
 
 
-def run_jobs(
-    function: Callable[[_Job], _Result], jobs: Iterable[_Job], on_cores: bool = True
-) -> Iterator[tuple[_Job, _Result]]:
+def run_jobs[Job, Result](
+    function: Callable[[Job], Result], jobs: Iterable[Job], on_cores: bool = True
+) -> Iterator[tuple[Job, Result]]:
     """In order, with only a few in memory. Without `on_cores`, only a cluster is worth sending them to."""
     jobs, address = iter(jobs), os.environ.get("KGBUILD_SCHEDULER", "").strip()
     first = list(islice(jobs, _FEWEST_JOBS))
@@ -44,7 +46,7 @@ def run_jobs(
         yield from ((job, function(job)) for job in chain(first, jobs))
         return
     with _cluster(address) if address else _processes() as pool:
-        running: deque[tuple[_Job, Any]] = deque()
+        running: deque[tuple[Job, Any]] = deque()
         for job in chain(first, jobs):
             running.append((job, pool.submit(function, job)))
             if len(running) > 2 * pool.size:
@@ -57,8 +59,6 @@ def run_jobs(
 
 @contextmanager
 def _processes() -> Iterator[_Pool]:
-    from loky import BrokenProcessPool, ProcessPoolExecutor
-
     # loky replaces a worker that has grown, as one with a vocabulary does. That is no news to the user.
     warnings.filterwarnings("ignore", "A worker (was restarted|stopped) while some jobs")
     # Unlike multiprocessing, loky does not run the caller's script again in each worker.
@@ -79,8 +79,6 @@ def _cluster(address: str) -> Iterator[_Pool]:
         import distributed
     except ImportError as error:
         raise KgbuildError("KGBUILD_SCHEDULER needs an extra: pip install 'kgbuild[cluster]'") from error
-    from concurrent.futures import CancelledError
-
     try:
         client = distributed.Client(address, timeout=10, set_as_default=False)
     except (OSError, ValueError, TypeError) as error:
@@ -90,7 +88,7 @@ def _cluster(address: str) -> Iterator[_Pool]:
         if not (size := len(client.nthreads())):
             log.warning("The scheduler at %s has no workers. Waiting for one.", address)
 
-        def submit(function: Callable[[_Job], _Result], job: _Job) -> Any:
+        def submit[Job, Result](function: Callable[[Job], Result], job: Job) -> Any:
             key = f"{getattr(function, 'func', function).__name__}-{uuid4().hex}"  # its name on the dashboard
             return client.submit(_run_checked, _version(), function, job, key=key)
 
@@ -108,31 +106,26 @@ def _version() -> str:
     return source_checksum("*.py", "parse/*.py", "grammar/*.py", "schema/*.py", "ground/*.py", "inference/*.py")
 
 
-def _run_checked(version: str, function: Callable[[_Job], _Result], job: _Job) -> _Result:
+def _run_checked[Job, Result](version: str, function: Callable[[Job], Result], job: Job) -> Result:
     if version != _version():
         raise KgbuildError("A Dask worker has another version of kgbuild. Install the same one everywhere.")
     with _one_at_a_time:
         return _run_and_tidy(function, job)
 
 
-def _run_and_tidy(function: Callable[[_Job], _Result], job: _Job) -> _Result:
+def _run_and_tidy[Job, Result](function: Callable[[Job], Result], job: Job) -> Result:
     result = function(job)
     gc.collect(1)  # sentences and their mentions point at each other
     return result
 
 
 def _worker_count() -> int:
-    from loky import cpu_count
-
     wanted = os.environ.get("KGBUILD_WORKERS", "")
     return max(1, int(wanted)) if wanted.isdigit() else min(int(cpu_count()), _MOST_WORKERS)
 
 
 def _start_worker() -> None:
     """A worker whose parent was killed would else wait for work for ever."""
-    import signal
-
-    import psutil
 
     def watch_then_exit() -> None:
         try:

@@ -3,10 +3,9 @@
 import json
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-if TYPE_CHECKING:
-    from kgbuild.publish.relationships import Changes
+lazy from kgbuild.publish.relationships import Changes
 
 _SHOWN = 10  # changes of each kind
 
@@ -54,7 +53,7 @@ def say_facts(facts: Iterable[Mapping[str, Any]]) -> None:
             say(f"      {_cell(witness['sentence'])}  [{witness['doc']}]")
 
 
-def say_changes(changes: "Changes") -> None:
+def say_changes(changes: Changes) -> None:
     for sign, listed in (("+", changes.gained), ("-", changes.lost), ("~", changes.moved)):
         for change in listed[:_SHOWN]:
             figures = " -> ".join(f"{value:.2f}" for value in (change.before, change.after) if value)

@@ -45,7 +45,7 @@ class Clause:
         return [part for part in self.parts if self.sentence.deps[part] in roles]
 
     @cached_property
-    def joined_to(self) -> "Clause | None":
+    def joined_to(self) -> Clause | None:
         """The clause whose subject and auxiliaries this one shares, as in "A bought B and sold C"."""
         sentence, top = self.sentence, self.chain[-1]
         if sentence.deps[top] not in ("conj", "cj") or self.with_role(*SUBJECTS):

@@ -18,7 +18,7 @@ class Labelled(NamedTuple):
     sources: list[str]  # the Label nodes that gave it
 
     @staticmethod
-    def of(id: str, offsets: list[int], label: bool | None = None, sources: Sequence[str] = ()) -> "Labelled":
+    def of(id: str, offsets: list[int], label: bool | None = None, sources: Sequence[str] = ()) -> Labelled:
         return Labelled(id, list(zip(offsets[::2], offsets[1::2], strict=True)), label, list(sources))
 
 

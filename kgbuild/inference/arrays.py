@@ -1,7 +1,7 @@
 """Array types, and the one way in which kernels are compiled."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numpy as np
 from numba import njit
@@ -11,13 +11,11 @@ Ints = NDArray[np.integer[Any]]
 Floats = NDArray[np.floating[Any]]
 Flags = NDArray[np.bool_]
 
-_Kernel = TypeVar("_Kernel", bound=Callable[..., Any])
 
-
-def compiled(kernel: _Kernel) -> _Kernel:
+def compiled[Kernel: Callable[..., Any]](kernel: Kernel) -> Kernel:
     # These flags let loops vectorise, yet keep infinities meaningful.
     options = {"fastmath": {"reassoc", "contract", "arcp", "nsz"}, "error_model": "numpy"}
-    return cast(_Kernel, njit(cache=True, nogil=True, **options)(kernel))
+    return cast(Kernel, njit(cache=True, nogil=True, **options)(kernel))
 
 
 def starts_of(sizes: Ints) -> Ints:

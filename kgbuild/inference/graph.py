@@ -46,7 +46,7 @@ class Factors(NamedTuple):
     strengths: Floats
 
     @staticmethod
-    def of(factors: Sequence[Factor]) -> "Factors":
+    def of(factors: Sequence[Factor]) -> Factors:
         arguments = np.array([argument for factor in factors for argument in factor.arguments], np.int32).reshape(-1, 2)
         return Factors(
             np.array([factor.function for factor in factors], np.uint8),
@@ -58,7 +58,7 @@ class Factors(NamedTuple):
         )
 
     @staticmethod
-    def features(variables: Ints, weights: Ints) -> "Factors":
+    def features(variables: Ints, weights: Ints) -> Factors:
         """One-variable factors that each add their weight to a Boolean variable's log-odds."""
         count = len(variables)
         return Factors(
@@ -70,14 +70,14 @@ class Factors(NamedTuple):
             np.ones(count),
         )
 
-    def without(self, variables: Flags) -> "Factors":
+    def without(self, variables: Flags) -> Factors:
         """Those that are over none of these variables."""
         sizes, kept = np.diff(self.starts), ~np.logical_or.reduceat(variables[self.variables], self.starts[:-1])
         edges = np.repeat(kept, sizes)
         arguments = starts_of(sizes[kept]), self.variables[edges], self.values[edges]
         return Factors(self.functions[kept], *arguments, self.weights[kept], self.strengths[kept])
 
-    def followed_by(self, other: "Factors") -> "Factors":
+    def followed_by(self, other: Factors) -> Factors:
         shifted = other._replace(starts=other.starts[1:] + self.starts[-1])
         return Factors._make(np.concatenate(pair) for pair in zip(self, shifted, strict=True))
 
@@ -99,7 +99,7 @@ class FactorGraph:
     fixed: Flags
 
     @staticmethod
-    def boolean(truth: Floats, factors: Factors, weights: Floats, fixed: Flags) -> "FactorGraph":
+    def boolean(truth: Floats, factors: Factors, weights: Floats, fixed: Flags) -> FactorGraph:
         """`truth` is each variable's evidence for being true, or NaN where there is none."""
         evidence = np.nan_to_num(np.stack([1 - truth, truth], 1).ravel())
         return FactorGraph(2 * np.arange(len(truth) + 1), ~np.isnan(truth), evidence, factors, weights, fixed)

@@ -35,7 +35,7 @@ def _sentence_marginals(lattice: Lattice, sentence: int, weights: Floats, labels
     begin, end = lattice.starts[sentence], lattice.starts[sentence + 1]
     if begin == end:
         return
-    length = lattice.stops[begin:end].max()
+    length = int(lattice.stops[begin:end].max())
     forward, backward, token = np.full(length + 1, -1e9), np.full(length + 1, -1e9), 0
     forward[0] = backward[length] = 0.0
     for span in range(begin, end):

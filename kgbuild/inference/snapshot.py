@@ -26,7 +26,7 @@ class Potentials(NamedTuple):
     hashes: Ints  # of the joints, by which two graphs are compared
 
     @staticmethod
-    def of(graph: FactorGraph) -> "Potentials":
+    def of(graph: FactorGraph) -> Potentials:
         model = condition(graph, graph.observed, np.ones_like(graph.observed))
         biases, joints = model.biases(graph.weights), model.joints
         tables, hashes = _scaled(joints, graph.weights)
@@ -49,7 +49,7 @@ class Snapshot(NamedTuple):
         return buffer.getvalue()
 
     @staticmethod
-    def from_bytes(data: bytes) -> "Snapshot":
+    def from_bytes(data: bytes) -> Snapshot:
         arrays: list[Any] = list(np.load(io.BytesIO(data)).values())
         truth, weights, factors = arrays[0], arrays[1], Factors._make(arrays[2:8])
         graph = FactorGraph.boolean(truth, factors, weights, np.ones(len(weights), bool))

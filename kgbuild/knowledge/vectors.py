@@ -17,7 +17,7 @@ def packed(vectors: ArrayLike) -> list[bytes]:
 
 def direction(embedding: bytes) -> NDArray[np.float32]:
     vector = np.frombuffer(embedding, np.int8).astype(np.float32)
-    return vector / np.float32(max(np.sqrt(vector @ vector), 1))
+    return np.asarray(vector / max(float(np.sqrt(vector @ vector)), 1.0), np.float32)
 
 
 def inferred(own: tuple[str, bytes | None], weight: int, neighbours: Sequence[tuple[str, bytes | None]]) -> bytes:

@@ -54,7 +54,7 @@ class Blankets:
     def weights(self) -> dict[str, float]:
         return {one.weight: UNLEARNED if one.value is None else one.value for one in self.factors}
 
-    def components(self) -> list["Blankets"]:
+    def components(self) -> list[Blankets]:
         factors, parts = self.own_graph().factors, dict[int, Blankets]()
         roots = connected_components(len(self.variables), factors.starts, factors.variables).tolist()
         homes = {

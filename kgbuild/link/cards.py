@@ -30,7 +30,7 @@ class Card:
     ties: list[str] = field(default_factory=list)  # a wording, and an entity that a published fact relates it to
 
     @staticmethod
-    def of(properties: dict[str, Any]) -> "Card":
+    def of(properties: dict[str, Any]) -> Card:
         return Card(**{name: properties[name] for name in properties.keys() & Card.__dataclass_fields__.keys()})
 
     @cached_property

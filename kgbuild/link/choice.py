@@ -59,5 +59,5 @@ class Choice:
 
     def weighed(self, seed: int) -> list[list[Weighed]]:
         """For each name."""
-        weighed = list(map(Weighed, self.options, self.field.marginals(seed).tolist()))
+        weighed = list(map(Weighed, self.options, self.field.marginals(seed).tolist(), strict=True))
         return [weighed[first:stop] for first, stop in zip(self.field.starts, self.field.starts[1:], strict=False)]

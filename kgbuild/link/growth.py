@@ -26,7 +26,7 @@ class Block:
     type: str
     has_moved: bool = False  # whether any mention is away from the entity of that name
     is_vague: bool = False  # whether its mentions say only that it is a name, and not of what
-    twin: "Block | None" = None  # of a vague one: the only other type that has the name
+    twin: Block | None = None  # of a vague one: the only other type that has the name
     profiles: list[Profile] = field(default_factory=list)
     bearers: dict[str, list[str | None]] = field(default_factory=dict)  # by short form; None is a loaded entity
 

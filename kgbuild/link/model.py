@@ -42,7 +42,7 @@ class LinkModel:
         return json.dumps([self.weights, self.seen], sort_keys=True)
 
     @staticmethod
-    def from_json(text: str) -> "LinkModel":
+    def from_json(text: str) -> LinkModel:
         weights, seen = json.loads(text)
         return LinkModel(weights, Counter(seen))
 

@@ -38,7 +38,7 @@ class Person:
     def of(self, mark: str) -> set[str]:
         return {trait.removeprefix(mark) for trait in self.traits if trait.startswith(mark)}
 
-    def differs_from(self, other: "Person") -> bool:
+    def differs_from(self, other: Person) -> bool:
         if self.of(BORN) and other.of(BORN):
             return not self.of(BORN) & other.of(BORN)
         pairs = [{ours, theirs} for ours in self.of(FIELD) for theirs in other.of(FIELD)]
@@ -47,7 +47,7 @@ class Person:
         # A singer who is called a senator beside the same wife has changed careers.
         return not any(name.startswith(NAMED) for name in self.context & other.context)
 
-    def take(self, other: "Person") -> None:
+    def take(self, other: Person) -> None:
         self.docs += other.docs
         self.traits |= other.traits
         self.context |= other.context

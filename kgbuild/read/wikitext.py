@@ -105,7 +105,7 @@ def _without_unclosed(source: str) -> str:
 
 
 class _Renderer:
-    def __init__(self, site: Site, markup: Markup, page: "_Renderer | None" = None) -> None:
+    def __init__(self, site: Site, markup: Markup, page: _Renderer | None = None) -> None:
         """One that has a `page` renders a value of that page's infobox."""
         self.site, self.markup, self.page = site, markup, page
         self.pieces, self.length, self.gap, self.in_item = list[str](), 0, "", False

@@ -27,7 +27,7 @@ def cached(name: str, title: str, fill: Callable[[Path], None]) -> Path:
                 folder.mkdir(exist_ok=True)
                 try:
                     fill(folder)
-                except (KgbuildError, OSError):
+                except KgbuildError, OSError:
                     raise
                 except Exception as error:  # the download libraries share no base class
                     cause = f"Could not fetch {title}: {error}\nCheck the connection and run the command again."

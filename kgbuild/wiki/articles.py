@@ -30,7 +30,7 @@ class Article:
     sentences: list[Sentence] = field(default_factory=list)
     node: str = ""
     sentence_nodes: dict[int, str] = field(default_factory=dict)  # by the sentence's start
-    hits: list[tuple[int, "Article"]] = field(default_factory=list)  # what searching for it found, with the ranks
+    hits: list[tuple[int, Article]] = field(default_factory=list)  # what searching for it found, with the ranks
 
     @cached_property
     def name(self) -> str:

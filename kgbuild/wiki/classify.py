@@ -10,6 +10,7 @@ import numpy as np
 from scipy import sparse
 from scipy.optimize import minimize
 from scipy.special import expit, log_softmax, softmax
+lazy from sklearn.svm import LinearSVC
 
 from kgbuild.inference.arrays import Floats, Ints, starts_of
 from kgbuild.wiki.articles import Article
@@ -54,7 +55,7 @@ class Vocabulary:
     lists: dict[str, list[str]]  # the list pages that each title is on
 
     @staticmethod
-    def of(articles: Sequence[Article], lists: dict[str, list[str]]) -> "Vocabulary":
+    def of(articles: Sequence[Article], lists: dict[str, list[str]]) -> Vocabulary:
         terms, counts = np.unique(
             np.concatenate([its for one in articles for its in _terms(one, lists)]), return_counts=True
         )
@@ -131,8 +132,6 @@ def _nearest(vectors: sparse.csr_array, taught: sparse.csr_array, rank: int) -> 
 
 def _machine(vectors: sparse.csr_array, labels: Ints, count: int, strength: float) -> Floats:
     """A support vector machine for each of `count` classes. A small class's articles count for more."""
-    from sklearn.svm import LinearSVC  # slow to import
-
     present, sizes = np.unique(labels, return_counts=True)
     weights = np.zeros((vectors.shape[1] + 1, count), np.float32)
     weights[-1] = np.where(np.isin(np.arange(count), present), 1, -1)

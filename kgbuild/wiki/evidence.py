@@ -32,7 +32,7 @@ class Precedents:
     stated: Floats  # and how many of those have it in the infobox too
 
     @staticmethod
-    def of(sheet: Sheet, teachers: Ints, values: Sequence[Ints]) -> "Precedents":
+    def of(sheet: Sheet, teachers: Ints, values: Sequence[Ints]) -> Precedents:
         """`values` has each teacher's hashes."""
         keys, held = np.unique(np.concatenate([[-1], *values]).astype(np.int64), return_inverse=True)
         holders = np.repeat(np.arange(len(teachers)), list(map(len, values)))

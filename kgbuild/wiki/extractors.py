@@ -27,7 +27,7 @@ class Weights:
     values: Floats
 
     @staticmethod
-    def of(dense: Floats) -> "Weights":
+    def of(dense: Floats) -> Weights:
         kept = np.flatnonzero(abs(dense) > _SMALLEST_WEIGHT)
         return Weights(kept.astype(np.int32), dense[kept].astype(np.float16))
 

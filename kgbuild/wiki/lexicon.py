@@ -18,7 +18,7 @@ class Lexicon:
     roles: dict[str, str]  # each known value's commonest attribute
 
     @staticmethod
-    def of(teachers: Sequence[Article], others: Sequence[Article]) -> "Lexicon":
+    def of(teachers: Sequence[Article], others: Sequence[Article]) -> Lexicon:
         parsed = (one for article in (*teachers, *others) for one in article.sentences if one.is_parsed)
         tagged = (
             (token, label[2:] or tag)

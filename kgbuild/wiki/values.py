@@ -71,7 +71,7 @@ class Quantity(NamedTuple):
     step: float  # of its last digit that is not a rounded zero
     unit: str | None
 
-    def fits(self, other: "Quantity") -> bool:
+    def fits(self, other: Quantity) -> bool:
         """Whether one may be the other, rounded or in another unit."""
         (ours, our_size), (theirs, their_size) = (_UNITS.get(one.unit or "", ("", 1.0)) for one in (self, other))
         if not (ours and theirs):

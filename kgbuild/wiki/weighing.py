@@ -7,6 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy.special import expit
+lazy from sklearn.exceptions import ConvergenceWarning
+lazy from sklearn.linear_model import LogisticRegression
+lazy from sklearn.neural_network import MLPClassifier
 
 from kgbuild.inference.arrays import Flags, Floats, Ints
 from kgbuild.wiki.evidence import BEST, RANK, Evidence
@@ -76,7 +79,7 @@ class Fitness:
         return np.linalg.inv(likeness + _RIDGE * np.eye(len(likeness)))
 
     @staticmethod
-    def of(teachers: Ints, inverse: Floats, has_it: Flags) -> "Fitness":
+    def of(teachers: Ints, inverse: Floats, has_it: Flags) -> Fitness:
         weights = inverse @ (has_it - has_it.mean())
         held_out = has_it - weights / inverse.diagonal()
         return Fitness(teachers, weights, float(has_it.mean()), max(float(np.quantile(held_out[has_it], _LOW)), 0.05))
@@ -115,10 +118,6 @@ def learn_weigher(lessons: Sequence[Sequence[Lesson]], seed: int) -> Weigher:
 
 def fit_weigher(rows: Floats, right: Flags, chances: Floats, seed: int) -> Weigher:
     """Of many rows, each is drawn by its chance, and then stands for those that were not."""
-    from sklearn.exceptions import ConvergenceWarning  # slow to import
-    from sklearn.linear_model import LogisticRegression
-    from sklearn.neural_network import MLPClassifier
-
     if right.sum() < _FEWEST_FOR_NETWORKS:
         # One made-up row of each kind keeps a handful of examples from claiming certainty.
         blank = np.tile(rows.sum(0) / max(len(rows), 1), (2, 1))
