@@ -17,7 +17,7 @@ lazy from rattler.package_streaming import download_and_extract
 from kgbuild.errors import KgbuildError
 from kgbuild.runtime.cache import cached, emptied
 
-JAVA_VERSIONS = ("17", "21")  # those that Neo4j 5.26 supports
+JAVA_VERSION = "21"  # the newest that Neo4j 5.26 supports
 MODEL_VERSION = "3.8"
 
 
@@ -25,12 +25,13 @@ def java() -> str:
     home = os.environ.get("JAVA_HOME")
     for found in filter(None, [home and shutil.which("java", path=Path(home, "bin")), shutil.which("java")]):
         banner = subprocess.run([found, "-version"], capture_output=True, text=True, check=False).stderr
-        if (version := re.search(r'version "(\d+)', banner)) and version[1] in JAVA_VERSIONS:
+        if re.search(rf'version "{JAVA_VERSION}\b', banner):
             return found
-    prefix = cached("openjdk-21", "Java 21", lambda folder: _wait(_install_java(emptied(folder))))
+    title = f"Java {JAVA_VERSION}"
+    prefix = cached(f"openjdk-{JAVA_VERSION}", title, lambda folder: _wait(_install_java(emptied(folder))))
     folders = os.pathsep.join(str(prefix / part) for part in ("lib/jvm/bin", "Library/lib/jvm/bin", "bin"))
     if not (fetched := shutil.which("java", path=folders)):
-        raise KgbuildError(f"{prefix} holds no Java. Delete that folder, or install Java 21 and set JAVA_HOME.")
+        raise KgbuildError(f"{prefix} holds no Java. Delete that folder, or install {title} and set JAVA_HOME.")
     return fetched
 
 
@@ -53,7 +54,9 @@ def _channel() -> str:
 
 
 async def _install_java(prefix: Path) -> None:
-    records = await rattler.solve([_channel()], ["openjdk=21"], virtual_packages=rattler.VirtualPackage.detect())
+    records = await rattler.solve(
+        [_channel()], [f"openjdk={JAVA_VERSION}"], virtual_packages=rattler.VirtualPackage.detect()
+    )
     await rattler.install(records, prefix)
 
 

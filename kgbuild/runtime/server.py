@@ -142,6 +142,7 @@ class Server:
         address = self._configure()
         command = [
             *self._java(),
+            *_class_archive_options(),
             f"-Dkgbuild.launch={address.launch}",
             "org.neo4j.server.CommunityEntryPoint",
             "--console-mode",
@@ -203,6 +204,14 @@ class Server:
                 return True
             time.sleep(0.1)
         return False
+
+
+def _class_archive_options() -> list[str]:
+    """Java saves the loaded classes when the first server stops, and every later one starts from them."""
+    archive = neo4j_folder() / "classes.jsa"
+    if not (archive.exists() or os.access(archive.parent, os.W_OK)):
+        return []  # each start would record them in vain
+    return ["-XX:+AutoCreateSharedArchive", f"-XX:SharedArchiveFile={archive}", "-Xlog:cds*=off"]
 
 
 def _alive(process: psutil.Process) -> bool:
