@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 import torch
 import transformers
+from huggingface_hub import constants as hub
 from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 from torch.nn import functional
@@ -28,6 +29,7 @@ _BATCH = 448  # word pieces, with padding
 _WIDTH, _HEADS, _REACH = 192, 4, 12
 _UNSAID = 0.02  # the weight of "false" where no lesson speaks; else nothing would hold such pairs down
 _RATE, _OWN_RATE = 1e-4, 7e-4  # of the top layer, and of the parts that start from nothing
+_LONGEST_WAIT = 86_400  # seconds; a wait of years, as set for some mirrors, overflows the hub's client
 _OUTSIDE, _FIRST, _INSIDE = range(3)
 
 
@@ -141,6 +143,7 @@ class Encoder:
     def __init__(self, task: Task) -> None:
         transformers.logging.set_verbosity_error()  # type: ignore[no-untyped-call]
         transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
+        hub.HF_HUB_ETAG_TIMEOUT = min(hub.HF_HUB_ETAG_TIMEOUT, _LONGEST_WAIT)
         self.task, self.relations = task, list(task.arities)
         self.name = task.model or (ENGLISH if task.languages == ["en"] else MULTILINGUAL)
         self.tokenizer = transformers.AutoTokenizer.from_pretrained(self.name, trust_remote_code=False)
