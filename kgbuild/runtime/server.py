@@ -28,10 +28,10 @@ _LEAST_SPACE = 2**21  # bytes
 _JVM_OPTIONS = [
     "-Dfile.encoding=UTF-8",
     "-XX:+UseParallelGC",
-    "-XX:TieredStopAtLevel=1",  # the optimising compiler would compete with the parser for cores
+    # With its usual inlining, the optimising compiler would compete with the parser for cores.
+    *("-XX:MaxInlineLevel=5", "-XX:FreqInlineSize=50", "-XX:InlineSmallCode=400"),
     "-XX:+UnlockDiagnosticVMOptions",
     "-XX:-BytecodeVerificationRemote",  # it slows each start, and the jars match pinned checksums
-    "-XX:ReservedCodeCacheSize=160m",
     *(f"--add-opens=java.base/{package}=ALL-UNNAMED" for package in ("java.nio", "java.io", "sun.nio.ch")),
 ]
 
