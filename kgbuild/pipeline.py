@@ -19,7 +19,6 @@ from kgbuild.publish.relationships import Changes, publish, take_changes
 from kgbuild.resources import digest
 from kgbuild.schema.definition import Schema
 from kgbuild.store.connection import BATCH, Store
-lazy from kgbuild.wiki.stage import fill_infoboxes
 
 
 def is_current(store: Store, schema: Schema) -> bool:
@@ -39,6 +38,8 @@ def infer(store: Store, schema: Schema, full: bool) -> Changes:
         _rank(store)
     refresh(store, schema)
     if schema.settings.wiki or store.state().get("wiki_learned"):
+        from kgbuild.wiki.stage import fill_infoboxes  # slow to import
+
         fill_infoboxes(store, schema, grounder, full)
     if encoder.train_if_due(
         store, schema, _supervision(grounder, loaded), full, partial(_round, store, schema, grounder, loaded, full)

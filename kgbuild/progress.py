@@ -6,8 +6,6 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from itertools import islice
 
-lazy from rich import console, progress
-
 log = logging.getLogger("kgbuild")
 
 
@@ -17,6 +15,8 @@ def progress_bar(title: str, total: int | None = None) -> Iterator[Callable[[flo
     if not (log.isEnabledFor(logging.INFO) and sys.stderr.isatty()):
         yield lambda _: None
         return
+    from rich import console, progress
+
     columns = progress.BarColumn(), progress.MofNCompleteColumn(), progress.TimeElapsedColumn()
     with progress.Progress(title, *columns, console=console.Console(stderr=True), transient=True) as bar:
         task = bar.add_task(title, total=total)

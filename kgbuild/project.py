@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from os import PathLike
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from kgbuild import backup, pipeline
 from kgbuild.analysis import evaluation, review
@@ -34,11 +34,9 @@ from kgbuild.schema.definition import Schema, files_checksum, read_schema
 from kgbuild.schema.settings import DEFAULT_MODELS, FILE_NAME, plain_name, read_settings, suggestion
 from kgbuild.store.connection import Store, query_text
 from kgbuild.text import name_key
-lazy from kgbuild import article
-lazy from kgbuild.audit.grounding import grounding_faults
-lazy from kgbuild.audit.probabilities import probability_faults
-lazy from kgbuild.web.search import SearchReport, search
-lazy from kgbuild.wiki.links import propose_links
+
+if TYPE_CHECKING:
+    from kgbuild.web.search import SearchReport
 
 _REPLAN_EVERY = 200  # calls of `add` and `extract`
 _Path = str | PathLike[str]
@@ -120,12 +118,16 @@ class Project:
 
     def extract(self, text: str | Mapping[str, Any], min_probability: float = 0.5) -> dict[str, list[Fields]]:
         """A text's `links` and `mentions`, and what is `known` of its entities. The text is not stored."""
+        from kgbuild import article  # slow to import
+
         document = one_document(text)
         with self._inferred() as (store, schema), store.keeping_plans(self._is_routine(store, schema)):
             return article.extract(store, schema, document, min_probability)
 
     def warm_up(self) -> None:
         """Loads the models and plans the queries, so that the next call need not."""
+        from kgbuild import article
+
         self.infer()
         with self.db.writing() as store:
             article.rehearse(store, self._unchanged_schema())
@@ -228,12 +230,16 @@ class Project:
 
     def search(self, *titles: str) -> SearchReport:
         """Finds more text about a wiki's articles: those named, or all without an infobox. `infer` then reads it."""
+        from kgbuild.web.search import search  # slow to import
+
         wiki = read_settings(self.folder)[0].required_wiki("search")
         with self._inferred() as (store, schema):
             return search(store, schema, wiki, titles)
 
     def missing_links(self, *titles: str, min_probability: float = 0.5) -> list[Fields]:
         """The links that a wiki's articles lack: those named, or all."""
+        from kgbuild.wiki.links import propose_links  # slow to import
+
         with self.db.reading() as store:
             return list(propose_links(store, read_settings(self.folder)[0].seed, min_probability, titles))
 
@@ -299,6 +305,9 @@ class Project:
 
     def check(self) -> list[str]:
         """Audits the store against a fresh grounding, and marginals against pgmpy. Returns the faults."""
+        from kgbuild.audit.grounding import grounding_faults
+        from kgbuild.audit.probabilities import probability_faults
+
         schema = read_schema(self.folder)
         with self.db.writing() as store:
             if not pipeline.is_current(store, schema):

@@ -12,11 +12,6 @@ from functools import partial
 from itertools import chain, islice
 from typing import Any, NamedTuple
 from uuid import uuid4
-lazy import signal
-lazy from concurrent.futures import CancelledError
-
-lazy import psutil
-lazy from loky import BrokenProcessPool, ProcessPoolExecutor, cpu_count
 
 from kgbuild.errors import KgbuildError
 from kgbuild.progress import log
@@ -59,6 +54,8 @@ def run_jobs[Job, Result](
 
 @contextmanager
 def _processes() -> Iterator[_Pool]:
+    from loky import BrokenProcessPool, ProcessPoolExecutor
+
     # loky replaces a worker that has grown, as one with a vocabulary does. That is no news to the user.
     warnings.filterwarnings("ignore", "A worker (was restarted|stopped) while some jobs")
     # Unlike multiprocessing, loky does not run the caller's script again in each worker.
@@ -79,6 +76,8 @@ def _cluster(address: str) -> Iterator[_Pool]:
         import distributed
     except ImportError as error:
         raise KgbuildError("KGBUILD_SCHEDULER needs an extra: pip install 'kgbuild[cluster]'") from error
+    from concurrent.futures import CancelledError
+
     try:
         client = distributed.Client(address, timeout=10, set_as_default=False)
     except (OSError, ValueError, TypeError) as error:
@@ -120,12 +119,17 @@ def _run_and_tidy[Job, Result](function: Callable[[Job], Result], job: Job) -> R
 
 
 def _worker_count() -> int:
+    from loky import cpu_count
+
     wanted = os.environ.get("KGBUILD_WORKERS", "")
     return max(1, int(wanted)) if wanted.isdigit() else min(int(cpu_count()), _MOST_WORKERS)
 
 
 def _start_worker() -> None:
     """A worker whose parent was killed would else wait for work for ever."""
+    import signal
+
+    import psutil
 
     def watch_then_exit() -> None:
         try:

@@ -16,8 +16,6 @@ from kgbuild.read.tables import Fields
 from kgbuild.schema.settings import Relation, Settings, plain_name, suggestion
 from kgbuild.store.connection import Store, query_text
 from kgbuild.text import entity_key
-lazy from kgbuild.inference.marginals import infer
-lazy from kgbuild.learn.blankets import Blankets, StoredFactor, StoredVariable
 
 MOST_SENTENCES = 5  # of one fact
 MOST_FACTORS = 12  # of one variable; the rest are summed
@@ -111,6 +109,9 @@ def _joint(store: Store, layer: str, id: str) -> Iterator[Fields]:
     """What each joint factor adds to a variable's log-odds, with the others as their own evidence has them."""
     if not (rows := store.column("learn/blankets", layer=layer, ids=[id])[0][:_MOST_JOINT]):
         return
+    from kgbuild.inference.marginals import infer  # slow to import
+    from kgbuild.learn.blankets import Blankets, StoredFactor, StoredVariable
+
     for _, *fields in rows:
         factor = StoredFactor(*fields)
         factor.arguments.sort()

@@ -14,7 +14,6 @@ from kgbuild.load.anchors import Span, anchors_of, located
 from kgbuild.progress import batches, log
 from kgbuild.schema.settings import Settings
 from kgbuild.store.connection import Store
-lazy from kgbuild.learn.training import from_labels
 
 _AT_ONCE = 200  # documents
 
@@ -31,6 +30,8 @@ class Judged(NamedTuple):
 
 def judge_loaded(store: Store, settings: Settings) -> list[Judged]:
     """By cross-validation: each third of the labelled documents is scored by weights learned from the others."""
+    from kgbuild.learn.training import from_labels  # slow to import
+
     stored, docs = stored_weights(store), store.column("evaluate/labelled_documents")
     if has_encoder := store.state().get("encoder"):
         log.info("Only the eighth of the documents that the encoder was not taught from is scored.")

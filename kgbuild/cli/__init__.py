@@ -10,13 +10,14 @@ import sys
 from kgbuild.errors import KgbuildError
 from kgbuild.progress import log
 from kgbuild.workers import GC_THRESHOLDS
-lazy from kgbuild.cli.commands import app
-lazy from kgbuild.cli.output import printable
 
 
 def main() -> None:
     gc.set_threshold(*GC_THRESHOLDS)  # imports make many objects and no garbage
     atexit.register(gc.freeze)  # and the last collection would walk them all again
+    from kgbuild.cli.commands import app
+    from kgbuild.cli.output import printable
+
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # exports are UTF-8 in any locale
     log.addHandler(logging.StreamHandler())

@@ -6,7 +6,6 @@ import shlex
 from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
-lazy from importlib.metadata import version
 
 import typer
 from typer import Argument, Context, Option
@@ -15,9 +14,6 @@ from kgbuild.cli import analysis, db, entities, output
 from kgbuild.cli.context import opened, project_class
 from kgbuild.cli.output import say
 from kgbuild.progress import log
-lazy from kgbuild import service
-lazy from kgbuild.demo import run_demo
-lazy from kgbuild.inference import files
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.add_typer(db.app, name="db")
@@ -29,6 +25,8 @@ Json = Annotated[bool, Option("--json", help="Print one JSON object a row.")]
 
 def _version(wanted: bool) -> None:
     if wanted:
+        from importlib.metadata import version
+
         say(f"kgbuild {version('kgbuild')}")
         raise typer.Exit
 
@@ -48,6 +46,8 @@ def options(
 @app.command()
 def demo(context: Context, folder: Annotated[Path, Argument()] = Path("kgbuild-demo")) -> None:
     """Do the whole job on a bundled sample. Example: kgbuild demo"""
+    from kgbuild.demo import run_demo
+
     with run_demo(context.obj / folder) as project:
         output.say_facts(project.facts())
         if browser := project.db.status().get("browser"):
@@ -207,6 +207,8 @@ def serve(
 ) -> None:
     """Review in a browser; extract and add documents over HTTP. Example: kgbuild serve --port 8080"""
     project = opened(context)
+    from kgbuild import service
+
     service.serve(project, host, port)
 
 
@@ -218,6 +220,8 @@ def sample(
     seed: int = 0,
 ) -> None:
     """Learn and infer on a factor graph in files, with no server. Example: kgbuild sample graph/ -o marginals.text"""
+    from kgbuild.inference import files
+
     report = files.sample(folder, file, l2=l2, seed=seed)
     log.info("Solved %d variables exactly and sampled %d.", report.solved, report.sampled)
     if report.unsettled:

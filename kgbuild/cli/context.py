@@ -1,13 +1,19 @@
 """The project that a command works on."""
 
+from typing import TYPE_CHECKING
+
 import typer
 
 from kgbuild.store.preload import import_driver_alone
-lazy from kgbuild.project import Project
+
+if TYPE_CHECKING:
+    from kgbuild.project import Project
 
 
 def project_class() -> type[Project]:
     import_driver_alone()
+    from kgbuild.project import Project
+
     return Project
 
 

@@ -3,9 +3,10 @@
 import json
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-lazy from kgbuild.publish.relationships import Changes
+if TYPE_CHECKING:
+    from kgbuild.publish.relationships import Changes
 
 _SHOWN = 10  # changes of each kind
 

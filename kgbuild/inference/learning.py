@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 import numpy as np
-lazy from scipy.optimize import minimize
 
 from kgbuild.inference import exact
 from kgbuild.inference.arrays import Flags, Floats, Ints, connected_components
@@ -112,6 +111,8 @@ def _choose_l2(graph: FactorGraph, usable: Flags, folds: Ints, stiffness: Floats
 
 
 def _minimise(loss: _Loss, graph: FactorGraph, penalties: Floats, start: Floats, tolerance: float) -> Floats:
+    from scipy.optimize import minimize  # slow to import, and most updates learn nothing
+
     moving = np.flatnonzero(~graph.fixed & (loss.curvature > 0))
     weights, centre, penalties = graph.weights.copy(), graph.weights[moving], penalties[moving]
     if not len(moving):

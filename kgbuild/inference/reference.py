@@ -5,8 +5,6 @@ import math
 from collections.abc import Sequence
 
 import numpy as np
-lazy from pgmpy.factors import factor_product
-lazy from pgmpy.factors.discrete import DiscreteFactor
 
 from kgbuild.inference.arrays import Floats
 from kgbuild.inference.graph import FactorGraph, Function
@@ -39,6 +37,9 @@ def function_value(function: int, holds: Sequence[bool]) -> float:
 
 def reference_marginals(graph: FactorGraph) -> Floats:
     """Each state's probability. Multiplies out the whole joint distribution, so only for small graphs."""
+    from pgmpy.factors import factor_product
+    from pgmpy.factors.discrete import DiscreteFactor
+
     sizes, factors, tables = np.diff(graph.state_starts), graph.factors, []
     for variable, size in enumerate(sizes):
         shares = graph.evidence[graph.state_starts[variable] :][:size] if graph.observed[variable] else np.ones(size)

@@ -3,7 +3,6 @@
 from kgbuild.knowledge.terms import number_of
 from kgbuild.progress import batches
 from kgbuild.store.connection import BATCH, Store
-lazy from kgbuild.knowledge.vectors import inferred
 
 MOST_TIES = 200  # facts; an entity with more lists none, and keeps the figures of the last full ranking
 _DAMPING = 0.85
@@ -13,6 +12,8 @@ def populate(store: Store) -> list[tuple[str, str]]:
     """Gives the pairs of entities whose tie has come, gone, or found a second source."""
     changed = set[tuple[str, str]]()
     for nodes in batches(store.column("knowledge/retied"), BATCH // 5):
+        from kgbuild.knowledge.vectors import inferred  # slow to import
+
         rows, count = [], 0
         for node, id, degree, vector, before, facts in store.run("knowledge/ties", nodes=nodes, most=MOST_TIES):
             sources: dict[str, list[list[str]]] = {}

@@ -5,7 +5,6 @@ from typing import Any
 
 from kgbuild.progress import batches, log
 from kgbuild.store.connection import BATCH, Store
-lazy from kgbuild.knowledge.vectors import packed
 
 DIMENSIONS = 64
 MOST_GROWTH = 0.05  # the share of ties that may change before all is ranked again
@@ -42,6 +41,8 @@ def rank_all(store: Store) -> None:
 
 def _rank(store: Store, nodes: dict[int, str], prefix: str) -> int:
     """Takes out of `nodes` those that it has ranked, and gives twice the number of facts."""
+    from kgbuild.knowledge.vectors import packed
+
     graph = prefix + secrets.token_hex(4)
     store.run("knowledge/drop_graphs", prefix=prefix)  # of a run that was killed
     if not (facts := store.column("knowledge/project", graph=graph)[0]):

@@ -9,7 +9,6 @@ from kgbuild.load.sources import replace_rows, versions
 from kgbuild.progress import batches, progress_bar, sized_batches
 from kgbuild.resources import digest
 from kgbuild.store.connection import BATCH, Store
-lazy from kgbuild.knowledge.catalogue import Catalogue
 
 _UNFINISHED = "unfinished"
 _SMALL = 50_000  # rows
@@ -29,6 +28,8 @@ def settle(store: Store, version: str | None) -> None:
     earlier = store.state().get("settled", "")
     if earlier == (version or ""):
         return
+    from kgbuild.knowledge.catalogue import Catalogue  # slow to import
+
     store.remember(settled=_UNFINISHED)
     files = [source["file"] for source in store.run("load/sources") if source["kind"] in PAGED_KINDS]
     catalogue = Catalogue({file: read_pages(store, file) for file in files})

@@ -3,7 +3,6 @@
 from kgbuild.learn.odds import support
 from kgbuild.progress import batches
 from kgbuild.store.connection import BATCH, Store
-lazy from kgbuild.learn.components import infer_components
 
 
 def infer_readings(store: Store, seed: int) -> None:
@@ -20,4 +19,6 @@ def infer_facts(store: Store, seed: int) -> None:
 def _infer_joined(store: Store, layer: str, seed: int) -> None:
     """A variable that no rule joins to another is done already."""
     if stale := store.mapping("learn/stale_variables", layer=layer):
+        from kgbuild.learn.components import infer_components  # slow to import
+
         infer_components(store, layer, stale, seed)

@@ -9,8 +9,6 @@ from kgbuild.progress import batches
 from kgbuild.resources import digest
 from kgbuild.schema.definition import Schema
 from kgbuild.store.connection import BATCH, Store
-lazy from kgbuild.inference.learning import learn
-lazy from kgbuild.learn.blankets import UNLEARNED, read_blankets
 
 _L2 = 1.0
 _UNCHANGED = 1e-3
@@ -43,6 +41,9 @@ def weigh_rules(store: Store, schema: Schema, grounding: str) -> None:
 def _fitted(
     store: Store, layer: str, ids: list[str], rules: list[str], given: dict[str, float], seed: int
 ) -> dict[str, float]:
+    from kgbuild.inference.learning import learn
+    from kgbuild.learn.blankets import UNLEARNED, read_blankets
+
     components = read_blankets(store, layer, ids)
     weights = {id: given.get(id, UNLEARNED) for id in sorted(components.weights())}
     free = {factor.weight for factor in components.factors if factor.rule in rules}

@@ -8,7 +8,6 @@ from kgbuild.progress import batches, log, progress_bar
 from kgbuild.resources import digest
 from kgbuild.schema.definition import Schema
 from kgbuild.store.connection import BATCH, Store
-lazy from kgbuild.learn import blend, training
 
 MOST_DRIFT = 0.01  # the share of candidates, or of labels, that may change before the weights are learned again
 MOST_TEACHERS = 50_000  # unlabelled candidates of a relation; this bounds the memory that learning takes
@@ -60,6 +59,8 @@ def part_of(pairs: Mapping[str, list[float]], part: int) -> Weights:
 
 
 def _learn(store: Store, schema: Schema, keep_priors: bool, warm: bool) -> dict[str, int]:
+    from kgbuild.learn import blend, training  # slow to import, and most updates learn nothing
+
     nodes = store.mapping("learn/all_candidates", most=MOST_TEACHERS)
     examples, saved = read_examples(store, nodes.get(True, [])), saved_weights(store)
     stored, state, fits, priors = stored_weights(store), store.state(), {}, {}

@@ -15,13 +15,14 @@ from kgbuild.progress import batches, log, progress_bar
 from kgbuild.schema.settings import Settings
 from kgbuild.store.connection import Store
 from kgbuild.text import Mention
-lazy from kgbuild.link.training import learn_weights
 
 _AT_ONCE = 60  # documents
 
 
 def teach(store: Store, settings: Settings, decisions: Decisions, ids: Sequence[str]) -> None:
     """Learns from the labelled documents, which are read twice so that they need not all be in memory."""
+    from kgbuild.link.training import learn_weights
+
     log.info("Learning to link from %d documents.", len(ids))
     judge, own = Judge(store, decisions, settings.seed), list[set[str]]()
 

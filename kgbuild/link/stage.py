@@ -8,7 +8,6 @@ from kgbuild.resources import digest
 from kgbuild.schema.settings import Settings
 from kgbuild.store import cascade
 from kgbuild.store.connection import Store
-lazy from kgbuild.link.linker import link_documents, teach
 
 
 def link(store: Store, settings: Settings, loaded: Mapping[str, str], full: bool) -> None:
@@ -22,6 +21,8 @@ def link(store: Store, settings: Settings, loaded: Mapping[str, str], full: bool
         teachers = store.run("link/teachers") if unsure else []
         taught = (digest(basis, list(map(tuple, teachers))) if teachers else None) if unsure else state.get("taught")
         if teachers and (full or taught != state.get("taught")):
+            from kgbuild.link.linker import teach  # slow to import, and many projects have nothing to link to
+
             store.remember(taught=None, teachers=None, linked=None)
             teach(store, settings, decisions, [id for id, *_ in teachers])
     if state.get("taught") and not taught:
@@ -39,5 +40,7 @@ def link_due(store: Store, settings: Settings, decisions: Decisions, everything:
     """The documents that changed, or all, with the model as it is."""
     query = "link/all_due" if everything else "link/pending_due"
     if ids := store.column(query, pinned=list(decisions.pins)):
+        from kgbuild.link.linker import link_documents
+
         link_documents(store, settings, decisions, ids)
     grow(store, decisions)

@@ -7,8 +7,6 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
-lazy from pyoxigraph import Literal, NamedNode, RdfFormat, parse
-
 from kgbuild.errors import error_at
 from kgbuild.load.pages import Tables
 from kgbuild.read.documents import LONGEST_ID
@@ -121,6 +119,8 @@ class _Utf8:
 
 def _triples(path: Path) -> Iterator[tuple[str, str, Any]]:
     """Those without a blank node. N-Triples is a part of Turtle, so one parser reads both."""
+    from pyoxigraph import Literal, NamedNode, RdfFormat, parse
+
     source: Any = _Utf8(path)
     try:
         # Lenient, because DBpedia's IRIs hold characters that the standard forbids.

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
+from typing import TYPE_CHECKING
 
 from kgbuild.errors import KgbuildError
 from kgbuild.parse.sentences import split_sentences
@@ -10,8 +11,9 @@ from kgbuild.progress import sized_batches
 from kgbuild.read.documents import LONGEST_TEXT, Document
 from kgbuild.text import Sentence
 from kgbuild.workers import run_jobs
-lazy from kgbuild.parse.annotate import Annotator
-lazy from kgbuild.runtime.conda import spacy_model
+
+if TYPE_CHECKING:
+    from kgbuild.parse.annotate import Annotator
 
 _BATCH_CHARACTERS = 80_000
 _BATCH_DOCUMENTS = 200
@@ -46,6 +48,9 @@ def parse_sentences(sentences: Sequence[Sentence], models: Mapping[str, str]) ->
 
 @cache
 def _load(model: str) -> Annotator:
+    from kgbuild.parse.annotate import Annotator  # slow to import
+    from kgbuild.runtime.conda import spacy_model
+
     try:
         annotator = Annotator(spacy_model(model))
     except (OSError, ValueError) as error:

@@ -9,16 +9,12 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TextIO
 
-lazy from xopen import xopen
-
 from kgbuild.errors import KgbuildError, error_at, file_errors
 from kgbuild.publish import graphs, proposals
 from kgbuild.read.files import COMPRESSIONS, format_of
 from kgbuild.read.tables import TABLE_FORMATS, Fields, guarded
 from kgbuild.schema.settings import Settings, suggestion
 from kgbuild.store.connection import Store, query_text
-lazy from kgbuild.wiki.links import propose_links
-lazy from kgbuild.wiki.stage import current_model
 
 _DATES = ("since", "last", "until", "current")
 _SEPARATORS = {"csv": ",", "tsv": "\t"}
@@ -65,6 +61,8 @@ def _queried(name: str) -> Callable[[Store, Settings, float], Iterator[Fields]]:
 
 
 def _classes(store: Store, _: Settings, _minimum: float) -> Iterator[Fields]:
+    from kgbuild.wiki.stage import current_model  # slow to import
+
     for kind in model.classes if (model := current_model(store)) else ():
         about = {"class": kind.name, "parent": kind.parent, "articles": kind.articles, "templates": kind.templates}
         for one in kind.attributes:
@@ -73,6 +71,8 @@ def _classes(store: Store, _: Settings, _minimum: float) -> Iterator[Fields]:
 
 
 def _missing_links(store: Store, settings: Settings, minimum: float) -> Iterator[Fields]:
+    from kgbuild.wiki.links import propose_links  # slow to import
+
     return propose_links(store, settings.seed, minimum)
 
 
@@ -171,6 +171,8 @@ def _cell(value: Any) -> object:
 @contextmanager
 def opened(path: Path, encoding: str) -> Iterator[TextIO]:
     """An export that fails leaves the earlier file as it was."""
+    from xopen import xopen
+
     if str(path) == "-":
         yield sys.stdout
         return

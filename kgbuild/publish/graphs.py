@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
 from urllib.parse import quote
 from xml.sax.saxutils import escape, quoteattr
 
-lazy from pyoxigraph import Literal, NamedNode, RdfFormat, Triple, serialize
-
 from kgbuild.read.tables import Fields
 from kgbuild.resources import digest
+
+if TYPE_CHECKING:
+    from pyoxigraph import Triple
 
 FORMATS = ("ttl", "nt", "graphml")
 _PREFIXES = {
@@ -36,6 +38,8 @@ def _arguments(fact: Fields) -> list[tuple[str, str, str]]:
 
 def as_rdf(facts: Iterable[Fields], format: str, asserted_from: float) -> Iterator[tuple[str, int]]:
     """In pieces, each with how many facts it has."""
+    from pyoxigraph import RdfFormat, serialize
+
     named = set[str]()
     head = "".join(f"@prefix {name}: <{iri}> .\n" for name, iri in _PREFIXES.items())
     yield head * (format == "ttl"), 0
@@ -46,6 +50,8 @@ def as_rdf(facts: Iterable[Fields], format: str, asserted_from: float) -> Iterat
 
 
 def _triples(fact: Fields, is_asserted: bool, named: set[str]) -> Iterator[Triple]:
+    from pyoxigraph import Literal, NamedNode, Triple
+
     def term(name: str) -> NamedNode:
         prefix, _, rest = name.partition(":")
         return NamedNode(_PREFIXES[prefix] + rest)

@@ -5,8 +5,6 @@ from collections.abc import Mapping
 from datetime import datetime
 from typing import Any
 
-lazy import dateparser
-
 _KEYS = ("date", "published", "published_at", "date_published", "publication_date", "pubdate", "datum")
 
 
@@ -22,6 +20,8 @@ def date_of(metadata: Mapping[str, Any]) -> str | None:
     slashed = re.match(r"(\d\d?)[/-](\d\d?)[/-]\d\d", text)
     if slashed and int(slashed[1]) != int(slashed[2]) and max(int(slashed[1]), int(slashed[2])) <= 12:
         raise ValueError(f"'{text}' may have the day or the month first")
+    import dateparser  # slow to import
+
     settings: Any = {"REQUIRE_PARTS": ["year"], "PREFER_DAY_OF_MONTH": "first", "PREFER_MONTH_OF_YEAR": "first"}
     settings["PARSERS"] = ["timestamp", "absolute-time"]
     if re.match(r"\d\d?\.", text):  # with dots, the day comes first in either language

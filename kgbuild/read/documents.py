@@ -17,7 +17,6 @@ from kgbuild.read.files import format_of, open_bytes
 from kgbuild.read.formats import EXTRACTORS
 from kgbuild.read.tables import DEEPEST, JSON_FORMATS, TABLE_FORMATS, TOO_DEEP, rows_or_faults
 from kgbuild.resources import digest
-lazy from kgbuild.read.dumps import read_dump
 
 LONGEST_TEXT = 5_000_000  # characters
 LONGEST_ID = 1000
@@ -136,6 +135,8 @@ def _from_file(path: Path, name: str, format: str) -> Iterator[Document | Proble
         if format in TABLE_FORMATS:
             yield from _from_table(path, name, format, rows_or_faults(path, ["text"], format))
         elif _DUMP.fullmatch(format):
+            from kgbuild.read.dumps import read_dump  # slow to import
+
             yield from _from_table(path, name, format, read_dump(path, MARKUP))
         elif format in EXTRACTORS:
             text, page_starts, url, date = EXTRACTORS[format](path)

@@ -11,9 +11,6 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
-lazy from charset_normalizer import from_bytes
-lazy from xopen import xopen
-
 from kgbuild.errors import error_at, file_errors
 
 COMPRESSIONS = (".gz", ".bz2", ".xz", ".zst")
@@ -31,6 +28,8 @@ def format_of(path: Path) -> str:
 
 @contextmanager
 def open_bytes(path: Path) -> Iterator[IO[bytes]]:
+    from xopen import xopen
+
     try:
         with file_errors(path), xopen(path, "rb", threads=0) as stream:
             yield stream
@@ -79,6 +78,8 @@ def read_lines(path: Path) -> Iterator[str]:
 
 
 def _encoding(data: bytes, path: Path) -> str:
+    from charset_normalizer import from_bytes
+
     matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
     # In our order, not by its guess at the language, which takes short mixed UTF-8 for Windows-1252.
     match = min(matches, key=lambda one: _ENCODINGS.index(one.encoding), default=None)

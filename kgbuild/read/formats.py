@@ -6,12 +6,6 @@ from itertools import accumulate
 from pathlib import Path
 from typing import Any, NamedTuple
 
-lazy import docx
-lazy import pypdfium2
-lazy import trafilatura
-lazy from lxml import etree, html
-lazy from markdown_it import MarkdownIt
-
 from kgbuild.errors import error_at
 from kgbuild.progress import log
 from kgbuild.read.files import read_archive, read_bytes, read_text
@@ -32,6 +26,8 @@ def _plain(path: Path) -> Extracted:
 
 
 def _markdown(path: Path) -> Extracted:
+    from markdown_it import MarkdownIt
+
     front, source = re.findall(r"(?s)\A(---[ \t]*\n[\w-]+:.*?\n---[ \t]*\n)?(.*)", read_text(path))[0]
     date = re.search(r"(?mi)^date:[ \t'\"]*(\w[^'\"\n]*)", front)
     source = re.sub("[\x01-\x08\x0b\x0c\x0e-\x1f]", " ", source)  # lxml refuses control characters
@@ -47,6 +43,8 @@ def _markdown(path: Path) -> Extracted:
 
 def _tree(path: Path, source: str) -> Any:
     """Past its limits, and after a closing </html>, libxml2 drops text without raising anything."""
+    from lxml import etree, html
+
     parser = html.HTMLParser(huge_tree=True)
     page = etree.fromstring(re.sub(r"(?i)</(?:body|html)\s*>", "", source) + "<p></p>", parser)
     if fatal := parser.error_log.filter_from_fatals():
@@ -56,6 +54,9 @@ def _tree(path: Path, source: str) -> Any:
 
 
 def _html(path: Path) -> Extracted:
+    import trafilatura
+    from lxml import html
+
     source = re.sub(r"\A\s*<\?xml.*?\?>", "", read_text(path))
     page = _tree(path, source)
     urls = page.xpath("//link[@rel='canonical']/@href | //meta[@property='og:url']/@content")
@@ -83,6 +84,8 @@ def _blocks_of(root: Any) -> str:
 
 
 def _pdf(path: Path) -> Extracted:
+    import pypdfium2
+
     with pypdfium2.PdfDocument(read_bytes(path)) as pdf:
         # PDFium puts U+FFFE or U+0002 where a hyphen broke a word at the end of a line.
         pages = [re.sub("[\ufffe\x02\r]", "", page.get_textpage().get_text_range()) + "\n" for page in pdf]
@@ -94,6 +97,8 @@ def _pdf(path: Path) -> Extracted:
 
 
 def _word(path: Path) -> Extracted:
+    import docx
+
     def paragraphs(body: Any) -> Iterator[str]:
         for element in body.xpath(".//w:p[not(ancestor::w:p)]"):  # in tables and content controls too
             # Word's own text of a paragraph would leave out tracked insertions.

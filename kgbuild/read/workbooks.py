@@ -4,8 +4,6 @@ import datetime
 from collections.abc import Iterator
 from pathlib import Path
 
-lazy from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
-
 from kgbuild.errors import error_at
 from kgbuild.progress import log
 from kgbuild.read.files import read_archive
@@ -17,6 +15,8 @@ Cell = str | float  # a fraction stays a number, as its text could be taken for 
 
 def read_sheets(path: Path) -> Iterator[tuple[str, list[list[Cell]]]]:
     """Those that are visible and not empty, with their names."""
+    from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
     try:
         workbook = CalamineWorkbook.from_filelike(read_archive(path))
         for sheet in workbook.sheets_metadata:

@@ -11,9 +11,6 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-lazy import rattler
-lazy from rattler.package_streaming import download_and_extract
-
 from kgbuild.errors import KgbuildError
 from kgbuild.runtime.cache import cached, emptied
 
@@ -54,6 +51,8 @@ def _channel() -> str:
 
 
 async def _install_java(prefix: Path) -> None:
+    import rattler
+
     records = await rattler.solve(
         [_channel()], [f"openjdk={JAVA_VERSION}"], virtual_packages=rattler.VirtualPackage.detect()
     )
@@ -61,6 +60,9 @@ async def _install_java(prefix: Path) -> None:
 
 
 async def _extract_model(name: str, folder: Path) -> None:
+    import rattler
+    from rattler.package_streaming import download_and_extract
+
     wanted = f"spacy-model-{name}={MODEL_VERSION}"
     found = await rattler.Gateway().query([_channel()], ["noarch"], [wanted], recursive=False)
     records = [record for group in found for record in group]

@@ -6,9 +6,6 @@ import ssl
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-lazy import httpx
-lazy from jgo.constants import MAVEN_CENTRAL_URL
-
 from kgbuild.errors import KgbuildError
 from kgbuild.progress import progress_bar
 from kgbuild.resources import digest
@@ -23,6 +20,9 @@ def neo4j_folder() -> Path:
 
 
 def download_jars(folder: Path, lock: Path = _LOCK) -> None:
+    import httpx
+    from jgo.constants import MAVEN_CENTRAL_URL
+
     repository = os.environ.get("KGBUILD_MAVEN_URL", MAVEN_CENTRAL_URL).rstrip("/")
     entries = [line.split() for line in lock.read_text().splitlines()]
 

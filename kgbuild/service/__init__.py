@@ -5,18 +5,19 @@ import ipaddress
 import os
 import socket
 
-lazy import uvicorn
-
 from kgbuild.errors import KgbuildError
 from kgbuild.progress import log
 from kgbuild.project import Project
-lazy from kgbuild.service.routes import create_app
 
 SHORTEST_TOKEN = 16
 
 
 def serve(project: Project, host: str = "127.0.0.1", port: int = 8000) -> None:
     """Until it is interrupted. The token comes from KGBUILD_TOKEN, as a command line shows in `ps`."""
+    import uvicorn
+
+    from kgbuild.service.routes import create_app
+
     token = os.environ.get("KGBUILD_TOKEN", "").strip() or None
     if token and len(token) < SHORTEST_TOKEN:
         raise KgbuildError(f"KGBUILD_TOKEN must have at least {SHORTEST_TOKEN} characters.")

@@ -10,7 +10,6 @@ import numpy as np
 from scipy import sparse
 from scipy.optimize import minimize
 from scipy.special import expit, log_softmax, softmax
-lazy from sklearn.svm import LinearSVC
 
 from kgbuild.inference.arrays import Floats, Ints, starts_of
 from kgbuild.wiki.articles import Article
@@ -132,6 +131,8 @@ def _nearest(vectors: sparse.csr_array, taught: sparse.csr_array, rank: int) -> 
 
 def _machine(vectors: sparse.csr_array, labels: Ints, count: int, strength: float) -> Floats:
     """A support vector machine for each of `count` classes. A small class's articles count for more."""
+    from sklearn.svm import LinearSVC  # slow to import
+
     present, sizes = np.unique(labels, return_counts=True)
     weights = np.zeros((vectors.shape[1] + 1, count), np.float32)
     weights[-1] = np.where(np.isin(np.arange(count), present), 1, -1)

@@ -25,7 +25,6 @@ from kgbuild.wiki.model import Model
 from kgbuild.wiki.predicates import topic_mentions
 from kgbuild.wiki.values import key_of
 from kgbuild.wiki.verdicts import Verdicts
-lazy from kgbuild.wiki.course import learn_from_store
 
 PREFIX = "infobox:"  # of the relation
 MOST_DRIFT = 0.05  # the share of the pages that may change before the extractors are trained again
@@ -66,6 +65,8 @@ def _learn_if_due(store: Store, schema: Schema, full: bool) -> None:
     drift = max(untaught, before - (pages - untaught))
     if not (full or state.get("wiki_learned") != signature or drift > MOST_DRIFT * before):
         return
+    from kgbuild.wiki.course import learn_from_store  # slow to import
+
     if pages:
         log.info("Learning from the infoboxes of %d pages.", pages)
     if not (model := learn_from_store(store, schema)):

@@ -7,9 +7,6 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy.special import expit
-lazy from sklearn.exceptions import ConvergenceWarning
-lazy from sklearn.linear_model import LogisticRegression
-lazy from sklearn.neural_network import MLPClassifier
 
 from kgbuild.inference.arrays import Flags, Floats, Ints
 from kgbuild.wiki.evidence import BEST, RANK, Evidence
@@ -118,6 +115,10 @@ def learn_weigher(lessons: Sequence[Sequence[Lesson]], seed: int) -> Weigher:
 
 def fit_weigher(rows: Floats, right: Flags, chances: Floats, seed: int) -> Weigher:
     """Of many rows, each is drawn by its chance, and then stands for those that were not."""
+    from sklearn.exceptions import ConvergenceWarning  # slow to import
+    from sklearn.linear_model import LogisticRegression
+    from sklearn.neural_network import MLPClassifier
+
     if right.sum() < _FEWEST_FOR_NETWORKS:
         # One made-up row of each kind keeps a handful of examples from claiming certainty.
         blank = np.tile(rows.sum(0) / max(len(rows), 1), (2, 1))
